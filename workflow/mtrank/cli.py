@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 
 from mtrank import __version__, commands
+from mtrank.machine import spare_the_collector
 from mtrank.problems import MtrankError, explaining_os_errors
 
 
@@ -14,6 +15,7 @@ def main(argv: list[str] | None = None) -> int:
     if argv[:1] == ["run"] and not {"-h", "--help"} & set(argv):
         argv = ["run", "--", *argv[1:]]  # the options are Snakemake's
     arguments = _parser().parse_args(argv)
+    spare_the_collector()
     try:
         with explaining_os_errors():
             arguments.command(arguments)

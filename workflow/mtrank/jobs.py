@@ -1,7 +1,6 @@
 """The command line between the Snakemake rules and the stages."""
 
 import argparse
-import gc
 import json
 import time
 import traceback
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from mtrank import layout, locks
 from mtrank.config import load_config
-from mtrank.machine import usable_cores
+from mtrank.machine import spare_the_collector, usable_cores
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.tsv import write_problems
 
@@ -28,8 +27,7 @@ def main() -> int:
     parser.add_argument("--conda", action="store_true")
     parser.add_argument("--log", type=Path)
     arguments = parser.parse_args()
-    # The stages build millions of small containers, and hardly a cycle.
-    gc.set_threshold(200_000)
+    spare_the_collector()
     started = time.monotonic()
     try:
         with explaining_os_errors():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mtrank.records import StoredFloats
+from mtrank.arrays import StoredFloats
 
 Protocol = Literal["ESA", "DA", "MQM", "scores", "HTER"]
 

@@ -1,23 +1,12 @@
 """The files that pass between stages: dataclasses, written as JSON."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar, cast
+from typing import TypeVar, cast
 
-import numpy as np
-from pydantic import PlainSerializer, PlainValidator
-
-from mtrank.arrays import Floats
 from mtrank.settings import adapter
 
 Record = TypeVar("Record")
 _OPENING = b'{"format":1,'
-
-# NaN is written as null, and read back as NaN.
-StoredFloats = Annotated[
-    Floats,
-    PlainValidator(lambda values: np.asarray(values, np.float64)),
-    PlainSerializer(np.ndarray.tolist),
-]
 
 
 def save(record: object, path: Path) -> None:

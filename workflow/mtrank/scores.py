@@ -5,10 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from mtrank.arrays import Floats
+from mtrank.arrays import Floats, StoredFloats
 from mtrank.metrics.base import Measurement, Metric
 from mtrank.problems import Problem
-from mtrank.records import StoredFloats
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,14 @@ import math
 import numpy as np
 
 from mtrank.arrays import Flags, Ints
-from mtrank.scoring.lexical.compiled import kernel
+from mtrank.scoring.lexical.compiled import allocating_kernel
 from mtrank.scoring.lexical.symbols import Hashes
 
 LONGEST_SHIFT, FARTHEST_SHIFT, SHIFTS_TRIED, BEAM = 10, 50, 1000, 25
 UNREACHABLE = 1 << 40
 
 
-@kernel
+@allocating_kernel
 def fewest_edits(symbols: Hashes, bounds: Ints, references: int, systems: int) -> Ints:
     """By segment and system. Each segment has its references in `bounds`, then its systems."""
     width = references + systems
@@ -35,7 +35,7 @@ def fewest_edits(symbols: Hashes, bounds: Ints, references: int, systems: int) -
     return edits
 
 
-@kernel
+@allocating_kernel
 def _edits(words: Hashes, reference: Hashes) -> int:
     if len(words) == 0 or len(reference) == 0:
         return len(words) + len(reference)
@@ -89,7 +89,7 @@ def _edits(words: Hashes, reference: Hashes) -> int:
         shifts += 1
 
 
-@kernel
+@allocating_kernel
 def _band(words: int, reference: int) -> Ints:
     ratio = reference / words
     beam = math.ceil(ratio / 2 + BEAM) if ratio / 2 > BEAM else BEAM
@@ -102,14 +102,14 @@ def _band(words: int, reference: int) -> Ints:
     return band
 
 
-@kernel
+@allocating_kernel
 def _cost(table: Ints, band: Ints, row: int, position: int) -> int:
     if band[row, 0] <= position < band[row, 1]:
         return int(table[row, position - band[row, 0]])
     return UNREACHABLE
 
 
-@kernel
+@allocating_kernel
 def _fill_row(table: Ints, band: Ints, row: int, word: np.uint64, reference: Hashes) -> None:
     low, one = np.uint64(band[row, 0]), np.uint64(1)
     shift = np.uint64(band[row, 0] - band[row - 1, 0])
@@ -125,7 +125,7 @@ def _fill_row(table: Ints, band: Ints, row: int, word: np.uint64, reference: Has
         diagonal = above
 
 
-@kernel
+@allocating_kernel
 def _fill_backwards(table: Ints, band: Ints, words: Hashes, reference: Hashes) -> None:
     for position in range(band[-1, 0], band[-1, 1]):
         table[-1, position - band[-1, 0]] = len(reference) - position
@@ -140,7 +140,7 @@ def _fill_backwards(table: Ints, band: Ints, words: Hashes, reference: Hashes) -
             diagonal = below
 
 
-@kernel
+@allocating_kernel
 def _cost_with(
     moved: Hashes, first: int, reference: Hashes, band: Ints, ahead: Ints, behind: Ints, trial: Ints
 ) -> int:
@@ -155,7 +155,7 @@ def _cost_with(
     return cost
 
 
-@kernel
+@allocating_kernel
 def _shifted(words: Hashes, start: int, length: int, target: int) -> tuple[int, Hashes]:
     """Where the words first change when a block moves, and the changed stretch."""
     if target < start:
@@ -169,7 +169,7 @@ def _shifted(words: Hashes, start: int, length: int, target: int) -> tuple[int, 
     return first, moved
 
 
-@kernel
+@allocating_kernel
 def _align(ahead: Ints, band: Ints, words: Hashes, reference: Hashes) -> tuple[Ints, Flags, Flags]:
     """For each reference word the last word up to it, and which words of either are wrong."""
     aligned = np.empty(len(reference), np.int64)

@@ -31,8 +31,15 @@ class Block:
 
     def matches(self, symbols: Symbols, orders: int, against: range) -> Ints:
         """Matches by segment, system and order, clipped at the highest count in `against`."""
-        shape = (self.references, self.systems, orders)
-        return _matches(*symbols, against.start, against.stop, *shape)
+        reference_lengths, lengths = self.lengths(symbols)
+        slots = 16 * reference_lengths[:, against].sum(axis=1).max() + 16
+        longest = (reference_lengths.sum(axis=1) + lengths.sum(axis=1)).max()
+        table = np.zeros(slots, np.uint64), np.zeros(slots, np.int64), np.zeros(slots, np.int64)
+        starts, prefixes = np.empty((2, longest), np.uint64)
+        alive = np.empty(self.references + self.systems, np.int64)
+        matches = np.zeros((*lengths.shape, orders), np.int64)
+        _match(*symbols, against.start, against.stop, *table, starts, prefixes, alive, matches)
+        return matches
 
 
 def ngram_counts(lengths: Ints, orders: int) -> Ints:
@@ -64,38 +71,27 @@ def measure_blocks(
 
 
 @kernel
-def _matches(
+def _match(
     symbols: Hashes,
     bounds: Ints,
     first_reference: int,
     end_reference: int,
-    references: int,
-    systems: int,
-    orders: int,
-) -> Ints:
+    keys: Hashes,
+    limits: Ints,  # the n-gram's count in the references; 0 in free slots
+    seen: Ints,  # how often the current text has had the n-gram, above `floor`
+    starts: Hashes,
+    prefixes: Hashes,
+    alive: Ints,  # how many starts each text has left
+    matches: Ints,
+) -> None:
     """For each order, put the references' n-grams in a hash table, then look up the systems'.
 
     An n-gram's key is its last symbol and the slot that its prefix had one order earlier. Only
     positions whose prefix was found stay in `starts`, so most long n-grams are never looked up.
     """
-    width = references + systems
-    segments = (len(bounds) - 1) // width
-    matches = np.zeros((segments, systems, orders), np.int64)
-    longest = reference_size = 0
-    for segment in range(segments):
-        row = bounds[segment * width :]
-        longest = max(longest, row[width] - row[0])
-        reference_size = max(reference_size, row[end_reference] - row[first_reference])
-    capacity = 16 * reference_size + 16
-    keys = np.zeros(capacity, np.uint64)
-    limits = np.zeros(capacity, np.int64)  # the n-gram's count in the references; 0 in free slots
-    # How often the current text has had the n-gram, above `floor`. Raising the floor for each
-    # text spares clearing the array.
-    seen = np.zeros(capacity, np.int64)
-    floor = 0
-    starts = np.empty(longest, np.uint64)
-    prefixes = np.empty(longest, np.uint64)
-    alive = np.empty(width, np.int64)
+    segments, systems, orders = matches.shape
+    width, references = len(alive), len(alive) - systems
+    floor = 0  # raising it for each text spares clearing `seen`
 
     for segment in range(segments):
         row = bounds[segment * width :]
@@ -141,4 +137,3 @@ def _matches(
                 alive[text] = np.int64(kept) - first
                 if text >= references:
                     matches[segment, text - references, order] = found
-    return matches

@@ -1,7 +1,7 @@
 """Texts as arrays of symbols: code points for characters, 64-bit hashes for words."""
 
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -56,17 +56,25 @@ def pack(texts: list[str]) -> Texts:
 
 def characters(texts: Texts) -> Symbols:
     """Every character but white space."""
-    return Symbols(*_characters(*texts, _classes("none")))
+    return _split(texts, _characters, "none")
 
 
 def chrf_words(texts: Texts) -> Symbols:
     """Words, each less one punctuation mark at its end or, failing that, at its start."""
-    return Symbols(*_chrf_words(*texts, _classes("chrf")))
+    return _split(texts, _chrf_words, "chrf")
 
 
 def tokens(texts: Texts, scheme: str) -> Symbols:
     """Words by the splitting rules of `13a` or `zh`, or by white space alone (`none`)."""
-    return Symbols(*_tokens(*texts, _classes(scheme)))
+    return _split(texts, _tokens, scheme)
+
+
+def _split(
+    texts: Texts, fill: Callable[[Codes, Ints, Classes, Hashes, Ints], None], scheme: str
+) -> Symbols:
+    symbols = Symbols(np.empty(len(texts.codes), np.uint64), np.zeros_like(texts.bounds))
+    fill(*texts, _classes(scheme), *symbols)
+    return symbols
 
 
 @cache
@@ -105,22 +113,17 @@ def _hash(codes: Codes, start: int, end: int) -> np.uint64:
 
 
 @kernel
-def _characters(codes: Codes, bounds: Ints, classes: Classes) -> tuple[Hashes, Ints]:
-    values = np.empty(len(codes), np.uint64)
-    ends = np.zeros(len(bounds), np.int64)
+def _characters(codes: Codes, bounds: Ints, classes: Classes, values: Hashes, ends: Ints) -> None:
     kept = 0
     for text in range(len(bounds) - 1):
         for position in range(bounds[text], bounds[text + 1]):
             values[kept] = codes[position]
             kept += _class_at(codes, position, classes) != SPACE
         ends[text + 1] = kept
-    return values, ends
 
 
 @kernel
-def _chrf_words(codes: Codes, bounds: Ints, classes: Classes) -> tuple[Hashes, Ints]:
-    values = np.empty(len(codes), np.uint64)
-    ends = np.zeros(len(bounds), np.int64)
+def _chrf_words(codes: Codes, bounds: Ints, classes: Classes, values: Hashes, ends: Ints) -> None:
     kept = 0
     for text in range(len(bounds) - 1):
         start, stop = bounds[text], bounds[text + 1]
@@ -141,13 +144,10 @@ def _chrf_words(codes: Codes, bounds: Ints, classes: Classes) -> tuple[Hashes, I
                 kept += 1
             start = end + 1
         ends[text + 1] = kept
-    return values, ends
 
 
 @kernel
-def _tokens(codes: Codes, bounds: Ints, classes: Classes) -> tuple[Hashes, Ints]:
-    values = np.empty(len(codes), np.uint64)
-    ends = np.zeros(len(bounds), np.int64)
+def _tokens(codes: Codes, bounds: Ints, classes: Classes, values: Hashes, ends: Ints) -> None:
     kept = 0
     for text in range(len(bounds) - 1):
         start, stop = bounds[text], bounds[text + 1]
@@ -175,4 +175,3 @@ def _tokens(codes: Codes, bounds: Ints, classes: Classes) -> tuple[Hashes, Ints]
             previous = kind
             after_free_non_digit = kind != DIGIT and not split_off
         ends[text + 1] = kept
-    return values, ends
