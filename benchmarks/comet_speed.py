@@ -21,7 +21,7 @@ from common import SCRATCH, timed, wmt24
 from mtrank.corpus import Corpus
 from mtrank.machine import usable_cores
 from mtrank.metrics.base import Job
-from mtrank.metrics.trained import Comet
+from mtrank.metrics.comet import Comet
 from mtrank.scoring.trained.engine import Engine
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -171,7 +171,7 @@ def column(rows, name):
 
 def defined(**options):
     """A metric, as `define:` would make it."""
-    return Config(name="Test", metrics=["mine"], define={"mine": options}).catalog()["mine"]
+    return Config(name="Test", metrics=["mine"], define={"mine": options}).metric("mine")
 
 
 def measure(metric, corpus, cache, **job):

@@ -3,7 +3,8 @@ from dataclasses import fields
 
 import pytest
 
-from mtrank.metrics.catalog import BUILT_IN, KINDS
+from mtrank.metrics.catalog import built_in
+from mtrank.metrics.define import KINDS
 from mtrank.settings import Settings
 from support import OUTPUTS, REPOSITORY, column
 
@@ -72,6 +73,7 @@ def descendants(kind):
 def test_every_setting_and_metric_is_documented():
     manual = (REPOSITORY / "config/README.md").read_text("utf-8")
     keys = {key for model in descendants(Settings) for key in model.model_fields}
-    kinds = [*KINDS.values(), *BUILT_IN.values()]
+    kinds = [*KINDS.values(), *built_in()]
     keys |= {field.name for kind in kinds for field in fields(kind)} - {"id"}
-    assert keys | {*BUILT_IN, *KINDS} <= set(re.findall(r"`([^`\n]+)`", manual))
+    keys |= {*KINDS, *(metric.id for metric in built_in())}
+    assert keys <= set(re.findall(r"`([^`\n]+)`", manual))

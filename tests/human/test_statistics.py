@@ -71,7 +71,7 @@ def agreement_of(people, close, poor, domains="a"):
     choice = MetricChoice(config.metrics, [], "")
     plan = PairPlan("en-de", "", {name: SystemInfo(name) for name in names}, segments, choice, [])
     scores = {
-        name: summarize(config.catalog()[name], "en-de", "", names, values)
+        name: summarize(config.metric(name), "en-de", "", names, values)
         for name, values in (("close", close), ("poor", poor))
     }
     panel = Panel.of(Judgments("ESA", names, None, people, [], 1, 1), None, plan)

@@ -7,7 +7,7 @@ import pytest
 
 from llm_server import Fault, by_length, completion, translation_in
 from mtrank import MtrankError
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from mtrank.spans import Span
 
 
@@ -109,8 +109,8 @@ def test_a_tasks_own_prompt_has_its_own_signature_and_replies(judge, server, tmp
 
 def test_the_built_in_judges_send_what_their_providers_accept():
     common = {"model", "messages", "temperature"}
-    assert set(BUILT_IN["gemba-esa-command-a"].body([], 1)) == {*common, "max_tokens"}
-    assert set(BUILT_IN["gemba-esa-gpt-4.1"].body([], 1)) == {*common, "max_completion_tokens"}
+    assert set(find_metric("gemba-esa-command-a").body([], 1)) == {*common, "max_tokens"}
+    assert set(find_metric("gemba-esa-gpt-4.1").body([], 1)) == {*common, "max_completion_tokens"}
 
 
 def test_replies_stored_in_format_v1_are_not_bought_again(judge, server, tmp_path):

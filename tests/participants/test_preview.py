@@ -4,7 +4,7 @@ import pytest
 
 from mtrank import layout, preview
 from mtrank.cli import main
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from mtrank.tasks import copy_demo
 from support import Task, column, lines_of
 
@@ -37,7 +37,7 @@ def costly(monkeypatch):
         scored.extend((system, budget_usd) for corpus in corpora for system in corpus.translations)
         return score(names, corpora, config, budget_usd)
 
-    monkeypatch.setattr(type(BUILT_IN["chrf++"]), "is_costly", True)
+    monkeypatch.setattr(type(find_metric("chrf++")), "is_costly", True)
     monkeypatch.setattr(preview, "score_corpora", spy)
     return scored
 

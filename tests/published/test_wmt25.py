@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from support import Task, column, lines_of, mtrank, read_tsv
 
 DECIMALS = {
@@ -62,7 +62,7 @@ def test_pages_equal_the_published_tables(wmt25, published):
         assert row["Params (B)"] == (expected["params_b"] or "?")
         assert row.get("Humeval") == {"true": "✓", "false": "", "": None}[expected["humeval"]]
         for metric in filter(expected.get, DECIMALS):
-            assert float(row[f"{BUILT_IN[metric].label} ↑"]) == float(expected[metric])
+            assert float(row[f"{find_metric(metric).label} ↑"]) == float(expected[metric])
 
 
 def test_pages_state_their_rule_and_the_gaps(wmt25):

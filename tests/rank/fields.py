@@ -17,7 +17,7 @@ def rank(by_metric, segments, systems=None, constrained=(), **settings):
     config = Config(**{"name": "Test", "metrics": list(by_metric)} | settings)
     systems = systems or [f"s{n:02}" for n in range(len(next(iter(by_metric.values()))))]
     scores = {
-        name: summarize(config.catalog()[name], "en-de", "", systems, values)
+        name: summarize(config.metric(name), "en-de", "", systems, values)
         if values.ndim > 1
         else Scores(name, "en-de", "", dict(zip(systems, values.tolist(), strict=True)))
         for name, values in by_metric.items()

@@ -9,7 +9,7 @@ import sacrebleu
 
 from mtrank.corpus import Corpus
 from mtrank.metrics.base import Job
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from mtrank.rank import significance
 from mtrank.rank.resample import Draws, widening
 from mtrank.rank.settings import Bootstrap
@@ -74,7 +74,7 @@ def test_all_equals_a_plain_loop_over_resampled_documents():
 
 
 def test_corpus_metrics_are_recomputed_from_the_drawn_texts():
-    metric = BUILT_IN["bleu"]
+    metric = find_metric("bleu")
     statistics = metric.measure(Corpus("en-de", None, {"a": REFERENCE}, OUTPUTS), Job()).values
     observed = metric.from_totals(statistics.sum(axis=1))
     draws = Draws.of(Segments.unlabelled(3), Bootstrap())

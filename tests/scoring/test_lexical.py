@@ -7,7 +7,7 @@ from sacrebleu import BLEU, CHRF
 import mtrank
 from mtrank.corpus import Corpus
 from mtrank.metrics.base import Job
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from mtrank.metrics.lexical import Bleu
 from mtrank.scoring.lexical import ngrams
 from mtrank.scoring.lexical.bleu import tokenize
@@ -122,8 +122,8 @@ def test_blocks_threads_and_order_change_no_score(name, monkeypatch):
     random = np.random.default_rng(0)
     words = ["ein", "Haus", "am", "See", "steht,", "dort.", "(alt)"]
     columns = [[" ".join(random.choice(words, n % 30)) for n in range(200)] for _ in range(5)]
-    whole = measure(BUILT_IN[name], columns[2:], columns[:2])
+    whole = measure(find_metric(name), columns[2:], columns[:2])
     monkeypatch.setattr(ngrams, "CHARACTERS_PER_BLOCK", 700)
     backwards = [column[::-1] for column in columns]
-    pieces = measure(BUILT_IN[name], backwards[:1:-1], backwards[:2], threads=3)
+    pieces = measure(find_metric(name), backwards[:1:-1], backwards[:2], threads=3)
     assert (pieces[::-1, ::-1] == whole).all()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from mtrank.corpus import Corpus
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import find_metric
 from support import measure, mtrank
 
 nltk = pytest.importorskip("nltk")
@@ -32,7 +32,7 @@ def test_scores_equal_nltks(wordnet, tmp_path):
         "two": ["The tiny cat sleep.", "It rained."],
     }
     measured = measure(
-        BUILT_IN["meteor"], Corpus("de-en", None, references, translations), tmp_path
+        find_metric("meteor"), Corpus("de-en", None, references, translations), tmp_path
     )
 
     def words(text):

@@ -59,3 +59,16 @@ def test_a_fault_is_explained(task, installed, tmp_path, name, words):
     assert result.returncode == 1
     assert words in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_autorank_knows_the_direction_of_another_package_s_metric(tmp_path):
+    (record := tmp_path / "errors-1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: errors\nVersion: 1\n")
+    (record / "entry_points.txt").write_text("[mtrank.metrics]\nerrors = errors:METRIC\n")
+    (tmp_path / "errors.py").write_text(
+        "from mtrank.metrics.ter import Ter\nMETRIC = Ter(id='errors', label='Errors')\n"
+    )
+    program = "import mtrank, pandas\n"
+    program += "print(*mtrank.autorank(pandas.DataFrame({'errors': {'many': 9, 'few': 1}})).index)"
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment(tmp_path))
+    assert printed.split() == [b"few", b"many"]

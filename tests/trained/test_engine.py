@@ -9,7 +9,7 @@ import pytest
 
 from mtrank import extras
 from mtrank.metrics.base import Job
-from mtrank.metrics.trained import Comet
+from mtrank.metrics.comet import Comet
 from support import OUTPUTS, REFERENCE, column, defined, measure, mtrank
 
 

@@ -101,3 +101,18 @@ def test_kernels_are_cached_where_the_package_is_read_only(task, tmp_path):
     result = mtrank("score", "-m", "corpus-chrf", "--pair=en-de", "-r", *files, env=environment)
     assert result.returncode == 0, result.stderr
     assert list(tmp_path.glob("home/numba/**/*.nbi"))
+
+
+@pytest.mark.parametrize("metric", ["chrf++", "bleu"])
+def test_cached_kernels_score_alike_without_the_compiler(task, tmp_path, metric):
+    files = [task.root / "data/references/en-de.refA.txt"]
+    files += sorted(task.root.glob("data/system-outputs/en-de/*"))
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONVERBOSE": "1"}
+    compiled, cached = (
+        mtrank("score", "--json", "-m", metric, "--pair=en-de", "-r", *files, env=environment)
+        for _ in range(2)
+    )
+    assert cached.returncode == 0
+    assert cached.stdout == compiled.stdout
+    assert "import 'numba.np.linalg'" in compiled.stderr
+    assert "import 'numba.np.linalg'" not in cached.stderr

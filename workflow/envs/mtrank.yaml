@@ -9,7 +9,7 @@ dependencies:
       - huggingface-hub>=0.34
       - jinja2>=3.1
       - langcodes[data]>=3.5
-      - numba>=0.61
+      - numba>=0.61,<0.69
       - numpy>=1.26
       - openai>=3.77
       - openpyxl>=3.1

@@ -24,15 +24,15 @@ def autorank(
     """Rank one pair's systems.
 
     `scores` has a row per system and a column per metric; the systems' names are its index or a
-    `system` column. Built-in metrics have their own direction. In any other column higher is
-    better, unless `lower_is_better` names it. Ranks run from 1 to `scale_to`, by default the
-    number of systems.
+    `system` column. Metrics that mtrank knows have their own direction. In any other column
+    higher is better, unless `lower_is_better` names it. Ranks run from 1 to `scale_to`, by default
+    the number of systems.
 
     Returns the frame with an `autorank` column, best first.
     """
     import numpy as np
 
-    from mtrank.metrics.catalog import BUILT_IN, by_written_name
+    from mtrank.metrics.catalog import built_in, by_written_name, look_up
     from mtrank.rank.autorank import autorank as rank
 
     lower = [lower_is_better] if isinstance(lower_is_better, str) else list(lower_is_better)
@@ -42,13 +42,13 @@ def autorank(
     _require(scale_to is None or scale_to >= 1, "scale_to must be at least 1.")
     for listed in lower:
         _require(listed in table, f"lower_is_better names {listed!r}, which is not a column.")
-    known = by_written_name(BUILT_IN.values())
+    known = by_written_name(built_in())
     signs = []
     for name, column in table.items():
         _require(column.dtype.kind in "fiu", f"The column {name!r} does not hold numbers.")
         finite = np.isfinite(column.to_numpy(float, na_value=np.nan))
         _require(finite.all(), f"The column {name!r} lacks a score for some system.")
-        metric = known.get(str(name).casefold())
+        metric = known.get(str(name).casefold()) or look_up(str(name))
         signs.append(-1 if name in lower or (metric and not metric.higher_is_better) else 1)
     ranks = rank(table.to_numpy(float) * signs, method, scale_to)
     return scores.assign(autorank=ranks).sort_values("autorank", kind="stable")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,11 +18,11 @@ from pydantic import (
 )
 
 from mtrank.collect.settings import IntakeSettings, PairIntakeSettings
-from mtrank.columns import is_usable_id
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.llm.endpoint import Translator
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
-from mtrank.metrics.catalog import BUILT_IN, KINDS, LOW_RESOURCE_DEFAULT, find_metric
+from mtrank.metrics.catalog import find_metric
+from mtrank.metrics.define import define_metric
 from mtrank.problems import MtrankError, Problem, gather, stop_on_errors, suggest
 from mtrank.rank.settings import RankSettings
 from mtrank.render.settings import RenderSettings
@@ -53,7 +53,7 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
     format: Literal["1", 1] = 1
     metrics: Annotated[Names, Field(min_length=1)]
     extra_metrics: Names = []
-    low_resource_metric: str = LOW_RESOURCE_DEFAULT
+    low_resource_metric: str = "chrf++"
     max_missing_share: Annotated[float, Field(ge=0, lt=1)] = DEFAULT_MISSING_SHARE
     humeval: HumevalOrSwitch | None = None
     pairs: dict[str, PairSettings] = {}
@@ -93,9 +93,10 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
         passed_over = [name for layer in layers for name in layer.pass_over]
         return Humeval.model_validate(merged | {"enabled": True, "pass_over": passed_over})
 
-    def catalog(self) -> dict[str, Metric]:
-        """Every metric that this task can name."""
-        return BUILT_IN | {name: _define(name, options) for name, options in self.define.items()}
+    def metric(self, name: str) -> Metric:
+        if name in self.define:
+            return define_metric(name, self.define[name])
+        return find_metric(name, also_known=self.define)
 
     def baseline(self, name: str) -> Translator:
         if name not in self.baselines:
@@ -105,12 +106,11 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
 
     def active_metrics(self) -> dict[str, Metric]:
         """The metrics that some pair may use."""
-        catalog = self.catalog()
         ids = [*self.metrics, *self.extra_metrics]
         declared = any(pair.low_resource for pair in self.pairs.values())
-        if declared or any(catalog[name].is_learned for name in self.metrics):
+        if declared or any(self.metric(name).is_learned for name in self.metrics):
             ids.append(self.low_resource_metric)
-        return {name: catalog[name] for name in ids}
+        return {name: self.metric(name) for name in ids}
 
 
 def load_config(path: Path, overrides: Mapping[str, object] | None = None) -> Config:
@@ -121,7 +121,7 @@ def load_config(path: Path, overrides: Mapping[str, object] | None = None) -> Co
     except ValidationError as error:
         raise MtrankError(*_explain(error, path)) from None
     problems: list[Problem] = []
-    for section, build in (("define", _define), ("baselines", _baseline)):
+    for section, build in (("define", define_metric), ("baselines", _baseline)):
         for name, options in getattr(config, section).items():
             try:
                 build(name, options)
@@ -135,28 +135,6 @@ def load_config(path: Path, overrides: Mapping[str, object] | None = None) -> Co
                 find_metric(name, also_known=config.define, file=path)
     stop_on_errors(problems)
     return config
-
-
-def _define(name: str, options: dict[str, Any]) -> Metric:
-    """A new metric of some kind, a variant of a built-in one, or a built-in one adjusted."""
-    if not is_usable_id(name):
-        raise ValueError("Choose a new id, of lower-case letters, digits and . + _ -")
-    given = {key: value for key, value in options.items() if value not in ("", None)}
-    kind = str(given.pop("kind", name if name in BUILT_IN else ""))
-    if kind not in KINDS | BUILT_IN:
-        kinds = f"Set 'kind' to one of {', '.join(KINDS)}, or to a built-in metric."
-        raise ValueError(f"Unknown kind '{kind}'. {suggest(kind, KINDS | BUILT_IN, kinds)}")
-    inherited = asdict(BUILT_IN[kind]) if kind in BUILT_IN else {}
-    cls = type(BUILT_IN[kind]) if inherited else KINDS[kind]
-    refuse_unknown_keys(given, [field.name for field in fields(cls) if field.name != "id"])
-    if name not in BUILT_IN:
-        inherited |= {"label": name, "aliases": ()}
-    elif kind != name or given.keys() & cls.defining_keys:
-        raise ValueError(
-            f"That would be another metric under a published name. Give it its own id, as in "
-            f"'my-{name}: {{kind: {kind}, ...}}'."
-        )
-    return validate(cls, inherited | given | {"id": name})
 
 
 def _baseline(name: str, options: dict[str, Any]) -> Translator:

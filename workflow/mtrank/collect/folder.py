@@ -12,6 +12,7 @@ from mtrank.collect.scorefiles import ImportedScores
 from mtrank.collect.subsets import Subsets
 from mtrank.collect.texts import Texts
 from mtrank.config import Config
+from mtrank.metrics.catalog import built_in
 from mtrank.problems import Problem, gather, suggest
 from mtrank.progress import progress
 
@@ -37,8 +38,8 @@ def read_folder(root: Path, config: Config) -> Folder:
     _move_references(texts, config)
     texts.submissions = _one_per_system(texts.submissions)
 
-    metrics = config.catalog() | config.active_metrics()  # the latter has other packages' too
-    scores = ImportedScores(metrics.values(), texts.testsets, problems)
+    ids = [*(metric.id for metric in built_in()), *config.define, *config.active_metrics()]
+    scores = ImportedScores(map(config.metric, ids), texts.testsets, problems)
     metadata = Metadata()
     for role, path in progress(files, "Reading scores"):
         with gather(problems):

@@ -1,8 +1,14 @@
 """Keeping a run's spending within its budget."""
 
-from mtrank.llm.dialogue import Request
-from mtrank.llm.endpoint import Endpoint
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from mtrank.problems import MtrankError, Problem
+
+if TYPE_CHECKING:
+    from mtrank.llm.dialogue import Request
+    from mtrank.llm.endpoint import Endpoint
 
 DEFAULT_BUDGET_USD = 1.0
 _INPUT_MARGIN = 2  # over our count of a prompt's tokens

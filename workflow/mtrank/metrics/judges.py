@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 from annotated_types import Gt
 
 from mtrank.corpus import Corpus
-from mtrank.llm.endpoint import Endpoint
+from mtrank.llm.endpoint import COHERE, Endpoint
 from mtrank.metrics.base import Estimate, Family, Job, Measurement, Metric, References
 
 
@@ -52,20 +52,35 @@ class Judge(Metric, Endpoint):
         return Judging(self, corpora).measure(job)
 
 
-@dataclass(frozen=True, kw_only=True)
 class GembaEsa(Judge):
     protocol = "gemba-esa"
     steps = ("errors", "score")
 
 
-@dataclass(frozen=True, kw_only=True)
 class GembaMqm(Judge):
     bounds = (-25.0, 0.0)
     protocol = "gemba-mqm"
     steps = ("errors",)
 
 
-@dataclass(frozen=True, kw_only=True)
 class GembaDa(Judge):
     protocol = "gemba-da"
     steps = ("score",)
+
+
+METRICS = [
+    GembaEsa(
+        id="gemba-esa-gpt-4.1",
+        label="GEMBA-ESA GPT-4.1",
+        aliases=("GEMBA-ESA-GPT4.1",),
+        model="gpt-4.1",
+    ),
+    GembaEsa(
+        id="gemba-esa-command-a",
+        label="GEMBA-ESA Command A",
+        aliases=("GEMBA-ESA-CMDA",),
+        model="command-a-03-2025",
+        base_url=COHERE,
+        requests_per_minute=500,
+    ),
+]

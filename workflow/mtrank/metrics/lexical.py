@@ -99,3 +99,11 @@ def usual_tokenizer(pair: str) -> Tokenizer:
     from mtrank.languages import parse_pair
 
     return _TOKENIZER_BY_SCRIPT.get(parse_pair(pair)[1].script, "13a")
+
+
+METRICS = [
+    Chrf(id="chrf++", label="chrF++"),
+    Chrf(id="corpus-chrf", label="Corpus chrF", word_order=0, is_corpus_level=True),
+    Chrf(id="corpus-chrf++", label="Corpus chrF++", is_corpus_level=True),
+    Bleu(id="bleu", label="BLEU"),
+]

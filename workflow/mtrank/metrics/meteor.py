@@ -73,3 +73,6 @@ def _wordnet() -> Any:
         cause = "METEOR needs WordNet, and NLTK does not find it."
         raise MtrankError(Problem("missing-data", cause, cure)) from None
     return wordnet
+
+
+METRICS = [Meteor(id="meteor", label="METEOR")]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mtrank.columns import is_usable_id
 from mtrank.metrics.base import Metric
@@ -12,24 +12,6 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
 
 GROUP = "mtrank.metrics"
-
-
-class Catalog(dict[str, Any]):
-    """Metrics by id. Other packages are searched only for an id that is not listed."""
-
-    def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or name in installed()
-
-    def __missing__(self, name: str) -> Metric:
-        if name not in installed():
-            raise KeyError(name)
-        return _load(name)
-
-    def __or__(self, other: dict[Any, Any]) -> dict[Any, Any]:
-        return Catalog({**self, **other})
-
-    def __ror__(self, other: dict[Any, Any]) -> dict[Any, Any]:
-        return Catalog({**other, **self})
 
 
 def installed() -> list[str]:
@@ -44,8 +26,10 @@ def _entry_points() -> "EntryPoints":
 
 
 @cache
-def _load(name: str) -> Metric:
-    first, *others = entries = _entry_points().select(name=name)
+def load(name: str) -> Metric | None:
+    if not (entries := _entry_points().select(name=name)):
+        return None
+    first, *others = entries
     packages = " and ".join(sorted(entry.dist.name for entry in entries if entry.dist))
 
     def fault(cause: str, cure: str) -> MtrankError:

@@ -62,3 +62,6 @@ class Ter(Lexical):
 
 def _yes_no(value: bool) -> str:
     return "yes" if value else "no"
+
+
+METRICS = [Ter(id="ter", label="TER")]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,78 +94,6 @@ class Trained(Metric):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comet(Trained):
-    family: Family = Family.REFERENCE
-    reference_use: References | None = None  # by default, what the model's hparams.yaml says
-    layer_mix: Literal["softmax", "sparsemax"] | None = None
-    repeats_hybrids: bool = False
-
-    extra = "comet"
-    landmark = "hparams.yaml"
-
-    @property
-    def references(self) -> References:  # type: ignore[override]
-        if self.reference_use:
-            return self.reference_use
-        from mtrank.scoring.trained.hparams import read_hparams
-
-        return read_hparams(hub.fetch_file(self.model, self.landmark, self.revision)).references
-
-    def settings(self) -> dict[str, object]:
-        return super().settings() | ({"mix": self.layer_mix} if self.layer_mix else {})
-
-    def load(self, revision: str | None) -> Scorer:
-        from mtrank.scoring.trained.comet import CometScorer
-
-        return CometScorer(self, revision)
-
-
-@dataclass(frozen=True, kw_only=True)
-class MetricX(Trained):
-    decimals: int = 1
-    variant: Literal["23", "23-qe", "24"] | None = None  # by default, what the model's name says
-    tokenizer: str = "google/mt5-xl"
-
-    gpu_precision = "bfloat16"
-
-    def __post_init__(self) -> None:
-        named = re.search(r"metricx-(23-qe|23|24)", Path(self.model).name.lower())
-        if named and self.variant not in (None, named[1]):
-            raise ValueError(f"The model's name says variant {named[1]}, not {self.variant}.")
-        if not (variant := self.variant or (named and named[1])):
-            raise ValueError("Set 'variant' to 23, 23-qe or 24: each has its own input format.")
-        if self.precision == "float16":
-            raise ValueError("mT5 overflows in float16. Use bfloat16 or float32.")
-        references = {"23": "required", "23-qe": "unused", "24": "optional"}[variant]
-        declared = {
-            "references": References(references),
-            "family": Family.QE if variant == "23-qe" else Family.REFERENCE,
-            "needs_sources": variant != "23",
-            # MetricX counts errors. WMT25 negated its version, and WMT24 did not.
-            "higher_is_better": variant == "24",
-            "bounds": (-25, 0) if variant == "24" else (0, 25),
-            "format": variant,
-        }
-        vars(self).update(declared)
-
-    format = ""
-
-    def settings(self) -> dict[str, object]:
-        folder = hub.local_folder(self.tokenizer)
-        tokenizer = hub.folder_revision(folder) if folder else self.tokenizer
-        return super().settings() | {"variant": self.format, "tokenizer": tokenizer}
-
-    def check_access(self) -> None:
-        super().check_access()
-        hub.fetch_file(self.tokenizer, "tokenizer_config.json", None)
-
-    def load(self, revision: str | None) -> Scorer:
-        from mtrank.scoring.trained.metricx import MetricXScorer
-
-        return MetricXScorer(self, revision)
-
-
-@dataclass(frozen=True, kw_only=True)
 class BertScore(Trained):
     model: str = "google-bert/bert-base-multilingual-cased"
     layer: int = 9
@@ -211,3 +138,10 @@ class Bleurt(Trained):
         from mtrank.scoring.trained.regression import RegressionScorer
 
         return RegressionScorer(self, revision)
+
+
+METRICS = [
+    BertScore(id="bertscore", label="BERTScore"),
+    Bleurt(id="bleurt", label="BLEURT"),
+    EmbeddingQe(id="embedding-qe", label="Embedding QE"),
+]

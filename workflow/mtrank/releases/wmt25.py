@@ -11,7 +11,7 @@ from mtrank.collect.parameters import printed_parameters
 from mtrank.collect.scorefiles import ImportedScores
 from mtrank.collect.subsets import Subsets
 from mtrank.config import load_config
-from mtrank.metrics.catalog import BUILT_IN
+from mtrank.metrics.catalog import built_in
 from mtrank.problems import MtrankError, Problem, some
 from mtrank.tasks import copy_file
 from mtrank.textfiles import read_text, stream_lines
@@ -76,7 +76,7 @@ def _copy_texts(root: Path, data: Path, systems: list[str]) -> list[str]:
     subsets = Subsets(load_config(_PRESETS / "wmt25.yaml"))
     found = wmtjsonl.read_testsets(root / _TESTSET, subsets, faults)
     testsets = {testset.pair: testset for testset in found.testsets}
-    released = ImportedScores(BUILT_IN.values(), testsets, [])
+    released = ImportedScores(built_in(), testsets, [])
     for system in systems:
         released.read_json_lines(data / "scores" / f"{system}.jsonl", system)
     pairs = {

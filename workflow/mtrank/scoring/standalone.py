@@ -16,7 +16,7 @@ from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.machine import usable_cores
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Job, Metric, References
-from mtrank.metrics.catalog import BUILT_IN, find_metric
+from mtrank.metrics.catalog import find_metric
 from mtrank.problems import MtrankError, Problem, format_report, gather, stop_on_errors
 from mtrank.scores import Scores, from_measurement
 from mtrank.scoring.preflight import preflight
@@ -34,8 +34,7 @@ def score_corpora(
     budget_usd: float | None = None,
 ) -> dict[Metric, list[Scores]]:
     """With a config, its metrics, cache and budget apply; its folder must be the current one."""
-    catalog = config.catalog() if config else BUILT_IN
-    metrics = [catalog.get(name) or find_metric(name, catalog) for name in dict.fromkeys(names)]
+    metrics = list(map(config.metric if config else find_metric, dict.fromkeys(names)))
     for metric, corpus in product(metrics, corpora):
         _check_inputs(metric, corpus)
     cache = config.cache.expanduser() if config else user_cache_path("mtrank")

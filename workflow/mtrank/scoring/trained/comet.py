@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from mtrank import hub
-from mtrank.metrics.trained import Comet
+from mtrank.metrics.comet import Comet
 from mtrank.problems import MtrankError, Problem
 from mtrank.scoring.trained.devices import computing, place
 from mtrank.scoring.trained.hparams import read_hparams

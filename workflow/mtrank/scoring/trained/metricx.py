@@ -2,7 +2,7 @@
 
 import torch
 
-from mtrank.metrics.trained import MetricX
+from mtrank.metrics.metricx import MetricX
 from mtrank.problems import MtrankError, Problem
 from mtrank.scoring.trained.devices import place
 from mtrank.scoring.trained.items import Item, Result, Size
