@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import sys
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -118,6 +119,12 @@ class Pipeline:
             stat = path.stat() if path.exists() else path.lstat()
             digest.update(repr((str(path), stat.st_size, stat.st_ctime_ns)).encode())
         return digest.hexdigest()[:16]
+
+    def cancel_timers(self) -> None:
+        """Snakemake's scheduler leaves some behind, which would delay the exit by a second."""
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
     def announce_success(self) -> None:
         if layout.PROBLEMS.exists():
