@@ -84,6 +84,10 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
     def of_pair(self, pair: str) -> PairSettings:
         return self.pairs.get(pair) or PairSettings()
 
+    def excluded_from(self, pair: str) -> dict[str, str]:
+        """The systems that the organizers exclude, each with their reason."""
+        return self.exclude | self.of_pair(pair).exclude
+
     def humeval_of(self, pair: str) -> Humeval | None:
         """The task's quotas, overlaid with the pair's; the systems passed over add up."""
         layers = [layer for layer in (self.humeval, self.of_pair(pair).humeval) if layer]

@@ -57,7 +57,7 @@ def export(config: Config, pairs: list[str], options: Options, folder: Path) -> 
     collected = collect(config, layout.DATA)
     batches = [_batch(pair, ranking.config, collected, options) for pair in _choose(ranking, pairs)]
     report = []
-    for batch in progress(batches, "Exporting"):
+    for batch in progress(batches, "Exporting", " pairs"):
         pair = batch.plan.pair
         write_table(folder / f"{pair}.tsv", COLUMNS, _rows(batch))
         campaign = _campaign(batch, config, options)

@@ -34,6 +34,10 @@ class Language:
         return langcodes.get(self.code).display_name()
 
     @property
+    def script_name(self) -> str:
+        return langcodes.Language.make(script=self.script).script_name()
+
+    @property
     def states_script(self) -> bool:
         """Whether `script` is written in the code, and not just the likeliest one."""
         return self.script.casefold() in self.code.casefold().split("_")

@@ -55,3 +55,6 @@ class Plan:
     pairs: list[PairPlan]
     exclusions: list[Exclusion] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+    def pairs_to_compute(self, metric: str) -> list[PairPlan]:
+        return [p for p in self.pairs if metric in p.metrics.shown and metric not in p.imported]

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from mtrank import layout, records
-from mtrank.arrays import Floats
 from mtrank.collect.candidate import read_candidate
 from mtrank.collect.inputs import Submission
 from mtrank.collect.stage import Collected, collect
@@ -149,13 +148,7 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
         old = entry.scores[metric.id]
         if own.signature != old.signature:
             raise _stale(metric, plan.pair)
-        rows = [*(_row(old, rival) for rival in rivals), _row(own, system)]
-        systems = [*rivals, system]
-        scores[metric.id] = summarize(metric, plan.pair, old.signature, systems, np.stack(rows))
+        rows = np.concatenate([old.rows(rivals), own.rows([system])])
+        scores[metric.id] = summarize(metric, plan.pair, old.signature, [*rivals, system], rows)
     joined = replace(plan, systems={system: SystemInfo(system)} | plan.systems)
     return Preview(system, system in plan.systems, list(new), rank_pair(config, joined, scores))
-
-
-def _row(scores: Scores, system: str) -> Floats:
-    assert scores.by_segment is not None  # only imported scores lack it
-    return np.asarray(scores.by_segment[list(scores.by_system).index(system)])

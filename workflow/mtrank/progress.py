@@ -9,8 +9,8 @@ from tqdm import tqdm
 Item = TypeVar("Item")
 
 
-def progress(items: Collection[Item], title: str) -> Iterable[Item]:
-    return tqdm(items, title, unit=" files", **_pace())
+def progress(items: Collection[Item], title: str, unit: str = " files") -> Iterable[Item]:
+    return tqdm(items, title, unit=unit, **_pace())
 
 
 def meter(total: int | None, title: str, unit: str) -> "tqdm[Any]":

@@ -21,6 +21,12 @@ class Scores:
     cut: dict[str, int] = field(default_factory=dict)  # segments past the model's limit, by system
     cost_usd: float = 0.0
 
+    def rows(self, systems: list[str]) -> Floats:
+        """These systems' part of `by_segment`, in this order."""
+        assert self.by_segment is not None
+        places = {system: at for at, system in enumerate(self.by_system)}
+        return self.by_segment[[places[system] for system in systems]]
+
     def missing(self) -> dict[str, int]:
         """The number of segments without a score, for each system that has any."""
         if self.by_segment is None or self.by_segment.ndim > 2:

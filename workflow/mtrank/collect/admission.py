@@ -31,7 +31,7 @@ def admit(config: Config, folder: Folder) -> Admission:
     limits.check_systems(len(set().union(*admission.entrants.values())))
 
     for pair, entrants in sorted(admission.entrants.items()):
-        named = config.exclude | config.of_pair(pair).exclude
+        named = config.excluded_from(pair)
         admitted = admission.systems[pair] = []
         for system in sorted(entrants):
             submission = submissions.get((pair, system))

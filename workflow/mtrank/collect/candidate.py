@@ -50,7 +50,7 @@ def read_candidate(file: Path, task: Path, config: Config, pair: str | None) -> 
         if not (submissions := [found for found in submissions if found.pair == pair]):
             raise MtrankError(replace(documents.translates_nothing(file), pair=pair))
     for found in submissions:
-        if found.system in config.exclude | config.of_pair(found.pair).exclude:
+        if found.system in config.excluded_from(found.pair):
             cause = f"The organizers have excluded '{found.system}' from the ranking."
             raise MtrankError(Problem("excluded", cause, file=file, pair=found.pair))
     return Candidate(submissions, check_content(submissions, texts.testsets, every_slip=True))

@@ -60,7 +60,7 @@ class Expectation:
         wrong = self._outside_script(texts) if self._expects_script else 0
         if wrong < max(_ENOUGH, _WRONG_SHARE * len(texts)):
             return None
-        name = langcodes.Language.make(script=self._target.script).script_name()
+        name = self._target.script_name
         return f"{wrong} of {len(texts)} sampled segments are not in the {name} script."
 
     def _outside_script(self, texts: list[str]) -> int:

@@ -52,14 +52,14 @@ class Metadata:
 
 
 def read_metadata(path: Path, metadata: Metadata, problems: list[Problem]) -> None:
-    table = read_table(path, ["system"], problems)
-    columns = {name: re.sub(r"[\s-]+", "_", name) for name in table.columns}
+    header, rows = read_table(path, ["system"], problems)
+    columns = {name: re.sub(r"[\s-]+", "_", name) for name in header.cells}
     for name in columns.values():
         if name not in COLUMNS:
             cure = suggest(name, COLUMNS, f"The columns are {', '.join(COLUMNS)}.")
-            fault = table.header.fault("unknown-column", f"The column '{name}' is not used.", cure)
+            fault = header.fault("unknown-column", f"The column '{name}' is not used.", cure)
             problems.append(fault.as_warning())
-    for written in table.rows:
+    for written in rows:
         row = replace(written, cells={name: written[old] for old, name in columns.items()})
         key = (row["system"], pair_key(row["pair"]))
         if key in metadata.rows:

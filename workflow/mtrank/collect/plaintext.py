@@ -41,7 +41,7 @@ def read_testset(
 
 
 def read_submission(
-    system: str, path: Path, testset: Testset, others: Iterable[Testset] = ()
+    system: str, path: Path, testset: Testset, others: Iterable[Testset]
 ) -> Submission:
     faults: list[Problem] = []
     translations: list[str] = []
@@ -51,9 +51,9 @@ def read_submission(
     return Submission(testset.pair, system, path, translations, faults, lines)
 
 
-def read_aligned(path: Path, testset: Testset, others: Iterable[Testset] = ()) -> list[str]:
+def read_aligned(path: Path, testset: Testset) -> list[str]:
     """The file's line for each scored segment."""
-    return _read_numbered(path, testset, others)[0]
+    return _read_numbered(path, testset, ())[0]
 
 
 def _read_numbered(

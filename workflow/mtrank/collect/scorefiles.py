@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from mtrank.collect.jsonlines import read_rows
-from mtrank.collect.tables import Row, stream_table
+from mtrank.collect.tables import Row, read_table
 from mtrank.languages import find_pair, parse_pair
 from mtrank.metrics.base import Metric
 from mtrank.metrics.catalog import by_written_name
@@ -80,7 +80,7 @@ class ImportedScores:
                     given.values.frombytes(np.array([*chain(*runs)], np.float64).tobytes())
 
     def read_table(self, path: Path) -> None:
-        header, rows = stream_table(path, ["system", "pair"], self._problems)
+        header, rows = read_table(path, ["system", "pair"], self._problems)
         is_long = {"metric", "score"} <= header.cells.keys()
         by_segment = "segment" in header.cells
         names = (

@@ -143,7 +143,7 @@ def _collect_judgments(
 
     config, testset = into.plan.config, folder.texts.testsets.get(pair)
     ranked = admission.systems[pair]
-    excluded = {*admission.entrants[pair], *config.exclude, *config.of_pair(pair).exclude}
+    excluded = {*admission.entrants[pair], *config.excluded_from(pair)}
     references = testset.references if testset else {}
     texts = {name: text for name, text in references.items() if name not in excluded}
     texts |= {s.system: s.translations for s in admission.submissions if s.pair == pair}

@@ -65,22 +65,7 @@ class Row:
         return MtrankError(self.fault("bad-value", f"'{column}' is '{self[column]}'.", cure))
 
 
-@dataclass(frozen=True)
-class Table:
-    header: Row
-    rows: list[Row]
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.header.cells)
-
-
-def read_table(path: Path, required: Sequence[str], problems: list[Problem]) -> Table:
-    header, rows = stream_table(path, required, problems)
-    return Table(header, list(rows))
-
-
-def stream_table(
+def read_table(
     path: Path, required: Sequence[str], problems: list[Problem], has_bare_quotes: bool = False
 ) -> tuple[Row, Iterator[Row]]:
     """The header is the first row that names the required columns; it tells the delimiter.

@@ -18,7 +18,6 @@ def run(arguments: Namespace) -> None:
     from mtrank.collect.stage import collect
     from mtrank.llm.budget import dollars
     from mtrank.scoring.preflight import survey
-    from mtrank.scoring.stage import pairs_to_compute
     from mtrank.tasks import inside
     from mtrank.yamlfiles import read_yaml
 
@@ -30,7 +29,7 @@ def run(arguments: Namespace) -> None:
         work = {
             metric: [corpora[pair.pair] for pair in pairs]
             for name, metric in config.active_metrics().items()
-            if (pairs := pairs_to_compute(collected.plan, name))
+            if (pairs := collected.plan.pairs_to_compute(name))
         }
         estimates = survey(work, config.cache.expanduser(), config.budget_usd, problems)
 

@@ -32,6 +32,10 @@ class References(StrEnum):
     UNUSED = "unused"
 
 
+def _ignore(_: object) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Job:
     """What a metric gets from whoever runs it."""
@@ -40,8 +44,8 @@ class Job:
     cache: Path = Path("cache")
     budget_usd: float = 0.0
     recurs: bool = False  # the same texts will come again, so even cheap scores are worth keeping
-    advance: Callable[[int], object] = id  # takes the number of translations just scored
-    note: Callable[[str], object] = id  # takes a remark to show beside the progress
+    advance: Callable[[int], object] = _ignore  # takes the number of translations just scored
+    note: Callable[[str], object] = _ignore  # takes a remark to show beside the progress
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,7 @@ def rank_pair(config: Config, pair: PairPlan, scores: Mapping[str, Scores]) -> P
     metrics = field.metrics
     observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}
     by_segment = {
-        name: values[[list(scores[name].by_system).index(system) for system in systems]]
-        for name in metrics
-        if (values := scores[name].by_segment) is not None
+        name: scores[name].rows(systems) for name in metrics if scores[name].by_segment is not None
     }
     draws = Draws.of(pair.segments, config.bootstrap) if by_segment else None
     resampled = {

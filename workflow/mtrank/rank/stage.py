@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mtrank import layout, records
 from mtrank.plan import PairPlan, Plan
-from mtrank.progress import meter, progress
+from mtrank.progress import progress
 from mtrank.rank import leaderboard
 from mtrank.rank.pair import rank_pair
 from mtrank.rank.ranking import Ranking
@@ -17,15 +17,13 @@ def run() -> None:
     plan = records.load(Plan, layout.PLAN)
     ranking = Ranking(plan.config, [], plan.exclusions, list(plan.problems))
     judged = {}
-    with meter(len(plan.pairs), "Ranking", " pairs") as bar:
-        for pair in plan.pairs:
-            scores = load_scores(pair)
-            ranking.pairs.append(rank_pair(plan.config, pair, scores))
-            if layout.judgments_file(pair.pair).exists():
-                judged[pair.pair] = scores
-            for of_metric in scores.values():
-                ranking.problems.extend(of_metric.coverage_problems(plan.config.max_missing_share))
-            bar.update()
+    for pair in progress(plan.pairs, "Ranking", " pairs"):
+        scores = load_scores(pair)
+        ranking.pairs.append(rank_pair(plan.config, pair, scores))
+        if layout.judgments_file(pair.pair).exists():
+            judged[pair.pair] = scores
+        for of_metric in scores.values():
+            ranking.problems.extend(of_metric.coverage_problems(plan.config.max_missing_share))
     if judged:
         ranking = _with_judgments(ranking, judged)
     records.save(ranking, layout.RANKING)
@@ -43,7 +41,7 @@ def _with_judgments(ranking: Ranking, scores: dict[str, dict[str, Scores]]) -> R
     from mtrank.rank.human.ranking import coverage_problems, rank_by_people
 
     pairs, problems, samples = [], list(ranking.problems), {}
-    for pair in progress(ranking.pairs, "Ranking by people"):
+    for pair in progress(ranking.pairs, "Ranking by people", " pairs"):
         plan, human = pair.plan, None
         if plan.pair in scores:
             judgments = records.load(Judgments, layout.judgments_file(plan.pair))

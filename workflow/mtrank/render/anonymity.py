@@ -111,8 +111,7 @@ class Disguise:
 
     def _exclusion(self, exclusion: Exclusion) -> Exclusion:
         system, reason = exclusion.system, self.conceal(exclusion.reason)
-        by_organizers = self.config.exclude | self.config.of_pair(exclusion.pair).exclude
-        if system in self.aliases and system not in by_organizers:
+        if system in self.aliases and system not in self.config.excluded_from(exclusion.pair):
             reason = "Invalid submission."
         return Exclusion(exclusion.pair, self.aliases.get(system) or self.conceal(system), reason)
 

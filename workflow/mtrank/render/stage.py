@@ -1,7 +1,7 @@
 """From results/ranking.json to site/."""
 
 from mtrank import layout, records
-from mtrank.progress import meter
+from mtrank.progress import progress
 from mtrank.rank.ranking import Ranking
 from mtrank.render.anonymity import Disguise
 from mtrank.render.browser import write_segments
@@ -16,13 +16,12 @@ def run() -> None:
     private = records.load(Ranking, layout.RANKING)
     disguise = Disguise(private)
     site = Site(disguise.apply(private))
-    with publishing(layout.SITE) as folder, meter(len(site.pairs), "Site", " pairs") as bar:
+    with publishing(layout.SITE) as folder:
         pages = Pages(site, folder)
-        for pair in private.pairs:
+        for pair in progress(private.pairs, "Site", " pairs"):
             if pair.plan.pair in site.browsable:
                 write_segments(site, pair.plan, disguise, folder)
             pages.write_pair(site.pairs[pair.plan.pair])
-            bar.update()
         pages.write_others()
         write_downloads(site, folder / "downloads")
     layout.ALIASES.unlink(missing_ok=True)

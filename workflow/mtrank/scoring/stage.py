@@ -28,17 +28,13 @@ class _StoredCorpora:
             yield records.load(Corpus, layout.corpus_file(pair.pair)).part(self.segments)
 
 
-def pairs_to_compute(plan: Plan, name: str) -> list[PairPlan]:
-    return [pair for pair in plan.pairs if name in pair.metrics.shown and name not in pair.imported]
-
-
 def run_preflight(uses_conda: bool) -> None:
     plan = records.load(Plan, layout.PLAN)
     config = plan.config
     work = {
         metric: _StoredCorpora(pairs, _ALL)
         for name, metric in config.active_metrics().items()
-        if (pairs := pairs_to_compute(plan, name))
+        if (pairs := plan.pairs_to_compute(name))
     }
     allowances = preflight(work, config.cache.expanduser(), config.budget_usd, uses_conda)
     layout.ALLOWANCES.write_text(json.dumps(allowances))
@@ -74,7 +70,7 @@ def _measure(
     plan: Plan, metric: Metric, threads: int, segments: slice
 ) -> Iterator[tuple[PairPlan, Measurement]]:
     lengths = {pair.pair: len(pair.segments.documents[segments]) for pair in plan.pairs}
-    if pairs := [pair for pair in pairs_to_compute(plan, metric.id) if lengths[pair.pair]]:
+    if pairs := [pair for pair in plan.pairs_to_compute(metric.id) if lengths[pair.pair]]:
         allowances = json.loads(layout.ALLOWANCES.read_text()) if metric.is_costly else {}
         job = Job(
             threads, plan.config.cache.expanduser(), allowances.get(metric.id, 0.0), recurs=True

@@ -33,9 +33,8 @@ def first_row(text: str) -> tuple[int, str] | None:
         if match := _ROW.search(line):
             # A title or a header may come before it. A faulty row must not pass for one.
             numeric_cell = re.compile(rf'{match[1]}[ "]*\d+[ "]*{match[1]}')
-            return next((n for n in range(number) if numeric_cell.search(head[n])), number), match[
-                1
-            ]
+            first = next((n for n in range(number) if numeric_cell.search(head[n])), number)
+            return first, match[1]
     return None
 
 

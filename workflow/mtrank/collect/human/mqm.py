@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
-from mtrank.collect.tables import Row, stream_table
+from mtrank.collect.tables import Row, read_table
 from mtrank.problems import MtrankError, Problem, gather
 from mtrank.spans import Span
 
@@ -19,7 +19,7 @@ _MARK = re.compile("</?v>")
 
 
 def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Judgment]:
-    header, rows = stream_table(path, COLUMNS, problems, has_bare_quotes=True)
+    header, rows = read_table(path, COLUMNS, problems, has_bare_quotes=True)
     segment = next((name for name in _SEGMENT_COLUMNS if name in header.cells), None)
     if not segment:
         cure = "Add the column seg_id: the segment's line in the source, from 1."

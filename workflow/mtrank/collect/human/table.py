@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtrank.collect.human.judgment import Judgment, PairFinder
-from mtrank.collect.tables import Row, stream_table
+from mtrank.collect.tables import Row, read_table
 from mtrank.problems import MtrankError, Problem, gather
 from mtrank.tsv import as_text
 
 
 def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Judgment]:
-    header, rows = stream_table(path, ["system"], problems)
+    header, rows = read_table(path, ["system"], problems)
     by_segment = "segment" in header.cells
     edits = next((name for name in header.cells if re.fullmatch("post.?edit(s|ed)?", name)), None)
     if "score" not in header.cells and not (by_segment and edits):

@@ -37,9 +37,8 @@ Samples = dict[str, dict[str, dict[Statistic, Floats]]]
 def sample(config: Config, plan: PairPlan, scores: Mapping[str, Scores], panel: Panel) -> Samples:
     systems, field = sorted(plan.systems), Field.of(config, plan)
     draws = Draws.of(plan.segments, config.bootstrap)
-    named = [domain for domain in panel.domains if domain and len(panel.domains) > 1]
     samples = {}
-    for domain in [None, *named]:
+    for domain in [None, *panel.named_domains]:
         observed, within = panel.scores(domain), panel.domains[domain] if domain else None
         # In the order of their scores, so that no draw depends on a name.
         judged = [at for at in np.argsort(observed).tolist() if not np.isnan(observed[at])]
@@ -174,8 +173,6 @@ def _centred(values: Floats) -> Floats:
     interval would miss the observed value itself.
     """
     resampled = np.sort(values[1:][~np.isnan(values[1:])])
-    return (
-        np.asarray(resampled - resampled[len(resampled) // 2] + values[0])
-        if len(resampled)
-        else resampled
-    )
+    if not len(resampled):
+        return resampled
+    return np.asarray(resampled - resampled[len(resampled) // 2] + values[0])

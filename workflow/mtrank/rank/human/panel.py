@@ -65,6 +65,11 @@ class Panel:
         judged = sorted(set(labels[~np.isnan(values).all(axis=0)].tolist()))
         return cls(systems, {name: labels == name for name in judged}, values, edits=statistics)
 
+    @property
+    def named_domains(self) -> list[str]:
+        """Those that get results of their own, which a lone domain does not."""
+        return [domain for domain in self.domains if domain and len(self.domains) > 1]
+
     def scores(self, domain: str | None = None, draws: Draws | None = None) -> Floats:
         """NaN for a system with no judgment in the domain. With `draws`, by resample too."""
         if self.by_segment is None:

@@ -18,8 +18,7 @@ SIGNIFICANCE = 0.05
 def rank_by_people(judgments: Judgments, panel: Panel, edits: Edits | None) -> HumanRanking:
     scores, hter = panel.scores(), edits.rates() if edits else {}
     places = significance.places(-scores).tolist()
-    named = [domain for domain in panel.domains if domain and len(panel.domains) > 1]
-    by_domain = {domain: panel.scores(domain).tolist() for domain in named}
+    by_domain = {domain: panel.scores(domain).tolist() for domain in panel.named_domains}
     judged, certainties = np.zeros((len(scores), 0), bool), None
     if panel.by_segment is not None:
         judged = ~np.isnan(panel.by_segment)

@@ -43,7 +43,7 @@ def automatic_raters(
             if within is None:
                 raters[name] = Rater(sign * np.array([[given.by_system[s] for s in systems]]))
             continue
-        values = given.by_segment[[list(given.by_system).index(system) for system in systems]]
+        values = given.rows(systems)
         mask = np.ones(values.shape[1], bool) if within is None else within
         if np.isfinite(observed := scores_within(metric, values, mask)).all():
             resampled = [scores_within(metric, values, mask, draws)] if draws else []

@@ -50,9 +50,7 @@ def midranks(scores: Floats, weights: Floats) -> Floats:
 
 
 def normal_cdf(z: Floats) -> Floats:
-    step = (np.clip(z, _GRID[0], _GRID[-1]) - _GRID[0]) / (_GRID[1] - _GRID[0])
-    below = np.minimum(step.astype(np.intp), len(_GRID) - 2)
-    return np.asarray(_NORMAL_CDF[below] + (step - below) * np.diff(_NORMAL_CDF)[below])
+    return np.asarray(np.interp(z, _GRID, _NORMAL_CDF))
 
 
 def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:
@@ -63,9 +61,8 @@ def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:
     scale = math.sqrt(x_untied.sum() * y_untied.sum())
     concordance = _concordance(x_rank, y_rank)
     tau = float(concordance.sum() / scale)
-    return tau, 2 * concordance / scale - tau * (
-        x_untied / x_untied.sum() + y_untied / y_untied.sum()
-    )
+    untied = x_untied / x_untied.sum() + y_untied / y_untied.sum()
+    return tau, 2 * concordance / scale - tau * untied
 
 
 def _dense_ranks(values: Floats) -> tuple[Ints, Floats]:

@@ -1,4 +1,8 @@
-"""WMT24's test: Wilcoxon's signed ranks in each domain, joined by Stouffer's method."""
+"""WMT24's test: Wilcoxon's signed ranks in each domain, joined by Stouffer's method.
+
+SciPy gives the same p, but takes over a second for 13 differences with ties, and a pair of
+languages needs hundreds of tests.
+"""
 
 import math
 from collections.abc import Iterable
