@@ -40,6 +40,7 @@ class Pages:
         self.environment.globals.update(
             site=site, config=site.config, version=__version__, shift=display.shift
         )
+        self.environment.globals["parts"] = self.environment.get_template("parts.html").module
 
     def write_pair(self, pair: Pair) -> None:
         self._write(f"pairs/{pair.id}.html", "pair.html", pair=pair, views=self._domain_views(pair))
