@@ -124,9 +124,9 @@ def _columns(given: Iterable[object], role: str) -> dict[str, list[str]]:
 
 
 def _segments(texts: Iterable[object], name: str) -> list[str]:
-    _require(not isinstance(texts, str), f"{name!r} must be a list of segments, not one string.")
     from mtrank.collect.limits import SEGMENT_CHARACTERS
 
+    _require(not isinstance(texts, str), f"{name!r} must be a list of segments, not one string.")
     segments = []
     for index, text in enumerate(texts):
         if not isinstance(text, str):

@@ -6,8 +6,8 @@ import sys
 from importlib import import_module
 
 from mtrank import __version__, commands
-from mtrank.machine import spare_the_collector
 from mtrank.problems import MtrankError, explaining_os_errors
+from mtrank.process import spare_the_collector
 
 
 def main(argv: list[str] | None = None) -> int:

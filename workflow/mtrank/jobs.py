@@ -9,8 +9,9 @@ from pathlib import Path
 
 from mtrank import layout, locks
 from mtrank.config import load_config
-from mtrank.machine import spare_the_collector, usable_cores
+from mtrank.machine import usable_cores
 from mtrank.problems import MtrankError, explaining_os_errors
+from mtrank.process import spare_the_collector
 from mtrank.tsv import write_problems
 
 

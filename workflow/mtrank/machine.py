@@ -1,7 +1,5 @@
 """What this computer offers: cores, GPUs, and the packages of an interpreter."""
 
-import atexit
-import gc
 import json
 import os
 import shutil
@@ -57,9 +55,3 @@ def _packages_of(python: str) -> dict[str, str]:
     except (OSError, subprocess.CalledProcessError, ValueError):
         cause = f"'{python}' does not run as Python 3.11 or later."
         raise MtrankError(Problem("no-python", cause, "Correct the metric's 'python'.")) from None
-
-
-def spare_the_collector() -> None:
-    """For a process of mtrank's own, which builds millions of containers and hardly a cycle."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # or Python would go through them all once more as it ends

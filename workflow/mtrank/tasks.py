@@ -1,10 +1,9 @@
-"""Creating task folders, and running the workflow on them."""
+"""Creating task folders, and entering them."""
 
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,29 +48,12 @@ def copy_demo(task: Path) -> None:
             copy_file(path, draft / path.relative_to(layout.BUNDLE))
 
 
-def run_workflow(task: Path, options: list[str]) -> None:
-    """Hand over to Snakemake, which ends the process with its own status."""
-    _require_task(task)
-    from snakemake.cli import main
-
-    # `--profile slurm` names the bundled profile, unless the user has one of that name.
-    workflow = layout.BUNDLE / "workflow"
-    for index, (option, value) in enumerate(pairwise(options), 1):
-        bundled = workflow / "profiles" / value
-        if option == "--profile" and not Path(value).exists() and bundled.is_dir():
-            options[index] = str(bundled)
-    # Of two values for an option, Snakemake takes the later, so the user's --cores wins. On a
-    # cluster, --cores would cap the threads of all jobs together.
-    cores = [] if "--profile" in options else ["--cores", "all"]
-    main([*cores, "--snakefile", str(workflow / "Snakefile"), f"--directory={task}", *options])
-
-
 @contextmanager
 def inside(task: Path, overrides: Mapping[str, object] | None = None) -> Iterator["Config"]:
     """Work in the task's folder, to which the paths in its settings are relative."""
     from mtrank.config import load_config
 
-    _require_task(task)
+    require_task(task)
     with chdir(task):
         yield load_config(layout.CONFIG, overrides)
 
@@ -80,7 +62,7 @@ def settings_of(task: Path | None) -> AbstractContextManager["Config | None"]:
     return inside(task) if task else nullcontext()
 
 
-def _require_task(task: Path) -> None:
+def require_task(task: Path) -> None:
     if not (task / layout.CONFIG).is_file():
         cause = f"'{task}' is not a task folder: it has no {layout.CONFIG}."
         raise MtrankError(Problem("no-task", cause, "Start one with: mtrank init DIR"))

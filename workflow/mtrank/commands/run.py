@@ -1,7 +1,10 @@
 """Run the workflow on a task folder."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import pairwise
 from pathlib import Path
+
+from mtrank import layout
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,8 +18,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.tasks import run_workflow
-
     words = arguments.words
     task, *options = words if words and not words[0].startswith("-") else [".", *words]
-    run_workflow(Path(task), options)
+    _hand_over(Path(task), options)
+
+
+def _hand_over(task: Path, options: list[str]) -> None:
+    """Snakemake ends the process with its own status."""
+    from mtrank.tasks import require_task
+
+    require_task(task)
+    from snakemake.cli import main
+
+    # `--profile slurm` names the bundled profile, unless the user has one of that name.
+    workflow = layout.BUNDLE / "workflow"
+    for index, (option, value) in enumerate(pairwise(options), 1):
+        bundled = workflow / "profiles" / value
+        if option == "--profile" and not Path(value).exists() and bundled.is_dir():
+            options[index] = str(bundled)
+    # Of two values for an option, Snakemake takes the later, so the user's --cores wins. On a
+    # cluster, --cores would cap the threads of all jobs together.
+    cores = [] if "--profile" in options else ["--cores", "all"]
+    main([*cores, "--snakefile", str(workflow / "Snakefile"), f"--directory={task}", *options])

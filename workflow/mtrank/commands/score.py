@@ -38,7 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.scoring.standalone import read_corpus, score_corpus
+    from mtrank.collect.loose import read_corpus
+    from mtrank.scoring.standalone import score_corpus
     from mtrank.tasks import settings_of
 
     references, hypotheses = _split_files(arguments.reference, arguments.hypotheses)

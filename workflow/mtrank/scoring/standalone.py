@@ -5,23 +5,20 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from mtrank.collect import plaintext
 from mtrank.corpus import Corpus
 from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.machine import usable_cores
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Job, Metric, References
 from mtrank.metrics.catalog import find_metric
-from mtrank.problems import MtrankError, Problem, format_report, gather, stop_on_errors
+from mtrank.problems import MtrankError, Problem, format_report, stop_on_errors
 from mtrank.scores import Scores, from_measurement
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_elsewhere, measure_with_progress
-from mtrank.textfiles import read_lines, without_trailing_blanks
 
 if TYPE_CHECKING:
     from mtrank.config import Config
@@ -76,30 +73,3 @@ def _check_inputs(metric: Metric, corpus: Corpus) -> None:
         raise MtrankError(Problem("no-references", f"{metric.id} needs a reference."))
     if metric.needs_sources and corpus.sources is None:
         raise MtrankError(Problem("no-sources", f"{metric.id} needs the source."))
-
-
-def read_corpus(
-    pair: str, source: Path | None, references: list[str], hypotheses: list[str]
-) -> Corpus:
-    if not source and not references:
-        raise MtrankError(Problem("usage", "Give a reference (-r), the source (-s), or both."))
-    problems: list[Problem] = []
-    if source:
-        testset = plaintext.read_testset(pair, source, {}, None, problems)
-    else:
-        # A reference stands in for the source, but its last segments may be empty.
-        needed = len(without_trailing_blanks(read_lines(Path(hypotheses[0]))))
-        testset = plaintext.read_testset(pair, Path(references[0]), {}, None, problems, needed)
-    texts = {}
-    for path in [*references, *hypotheses]:
-        with gather(problems):
-            texts[path] = plaintext.read_aligned(Path(path), testset)
-    stop_on_errors(problems)
-    if testset.canary:
-        print("The first line is a canary, and is not scored.", file=sys.stderr)
-    return Corpus(
-        pair,
-        sources=testset.sources if source else None,
-        references={path: texts[path] for path in references},
-        translations={path: texts[path] for path in hypotheses},
-    )
