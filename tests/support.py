@@ -156,12 +156,13 @@ class Task:
         ]
 
     def outputs(self):
-        """Every file that a run leaves, apart from its logs."""
+        """Every file that a run leaves, apart from its logs and Snakemake's empty marks."""
+        marks = (".snakemake_timestamp", layout.RENDERED.name)
         return {
             path.relative_to(self.root): path.read_bytes()
             for folder in (layout.RESULTS, layout.SITE)
             for path in (self.root / folder).rglob("*")
-            if path.is_file() and "logs" not in path.parts and "snakemake" not in path.name
+            if path.is_file() and "logs" not in path.parts and path.name not in marks
         }
 
 

@@ -44,6 +44,34 @@ def test_killed_at_random_moments(task, clean, kill):
     assert inputs(task) == before
 
 
+def test_a_site_whose_build_was_stopped_is_not_taken_for_current(task, clean):
+    """SIGTERM is what a scheduler sends, and Snakemake then puts the old index.html back."""
+    poor = task.root / "data/system-outputs/en-de/Poor.txt"
+    late = poor.rename(task.root / poor.name)
+    task.run()
+    late.rename(poor)
+    with start(task, start_new_session=True) as run:
+        while not (task.root / "site/.mtrank-draft").exists():
+            assert run.poll() is None
+            time.sleep(0.002)
+        os.killpg(run.pid, signal.SIGTERM)
+        run.communicate()
+    task.run()
+    assert task.outputs() == clean
+
+
+def test_a_site_whose_build_failed_is_built_again(task, clean):
+    task.configure(metrics=["chrf++"])
+    task.run()
+    task.configure(metrics=["chrf++", "bleu"])
+    (obstacle := task.root / "site/method.html").unlink()
+    obstacle.mkdir()
+    assert "Is a directory" in mtrank("run", task.root).stderr
+    obstacle.rmdir()
+    task.run()
+    assert task.outputs() == clean
+
+
 def test_two_runs_at_once(task, clean):
     runs = [start(task), start(task)]
     reports = [run.communicate()[1] for run in runs]

@@ -5,7 +5,9 @@ rule render:
         collected=rules.collect.output,
         scores=rules.rank.input.scores,
     output:
-        update(layout.INDEX),
+        index=update(layout.INDEX),
+        # After a failure Snakemake restores the old index, as a new file, and takes it for current.
+        done=touch(layout.RENDERED),
     log:
         layout.LOGS / "render.log",
     conda:
