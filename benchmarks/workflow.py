@@ -69,8 +69,10 @@ report("mtrank check", best("mtrank", "check", output, "--task", old, "--pair", 
 report("mtrank preview", best("mtrank", "preview", output, "--task", old, "--pair", "en-is"))
 report("mtrank plan", best("mtrank", "plan", old))
 
-reference = old / "data/references/en-is.refA.txt"
-for ours, theirs in {"corpus-chrf++": "chrf --chrf-word-order 2", "bleu": "bleu"}.items():
-    seconds = best("mtrank", "score", "-m", ours, "--pair", "en-is", "-r", reference, output)
-    peer = best("sacrebleu", reference, "-i", output, "-m", *theirs.split())
-    report(f"mtrank score -m {ours}, one file", seconds, "sacrebleu", peer)
+for pair in ("en-is", "cs-uk", "en-hi", "en-zh", "en-ja"):
+    reference = old / f"data/references/{pair}.refA.txt"
+    output = old / f"data/system-outputs/{pair}/GPT-4.txt"
+    for ours, theirs in {"corpus-chrf++": "chrf --chrf-word-order 2", "bleu": "bleu"}.items():
+        seconds = best("mtrank", "score", "-m", ours, "--pair", pair, "-r", reference, output)
+        peer = best("sacrebleu", reference, "-i", output, "-l", pair, "-m", *theirs.split())
+        report(f"mtrank score -m {ours}, one {pair} file", seconds, "sacrebleu", peer)
