@@ -106,7 +106,7 @@ class Task:
         with contextlib.chdir(self.root):
             for stale in (layout.COLLECTED, layout.SCORES):
                 shutil.rmtree(stale, ignore_errors=True)
-            collect.run(config)
+            collect.run({})
             if any(metric.needs_preflight for metric in config.active_metrics().values()):
                 score.run_preflight(uses_conda=False)
             for name in config.active_metrics():

@@ -77,3 +77,13 @@ def test_every_setting_and_metric_is_documented():
     keys |= {field.name for kind in kinds for field in fields(kind)} - {"id"}
     keys |= {*KINDS, *(metric.id for metric in built_in())}
     assert keys <= set(re.findall(r"`([^`\n]+)`", manual))
+
+
+@pytest.mark.parametrize("null", ["null", "~", ""])
+def test_null_leaves_a_key_unset(task, null):
+    task.configure(
+        f"{START}human_caveat: {null}\ncache: {null}\nexclude:\n  A: {null}\n  null: 'null'\n"
+    )
+    config = task.config()
+    assert (config.human_caveat, str(config.cache)) == ("", "cache")
+    assert config.exclude == {"A": "", "null": "null"}

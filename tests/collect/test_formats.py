@@ -218,3 +218,10 @@ def test_failed_is_an_empty_translation(build):
 )
 def test_wmt26_segmentation(source, text, segments):
     assert Markup.of_wmt26(source).split(text, 2) == segments
+
+
+@pytest.mark.parametrize("form", WRITERS)
+def test_a_test_set_with_nothing_scored_blames_no_submission(tmp_path, form):
+    task = Task.empty(tmp_path, unscored={"domains": ["news", "speech"]})
+    WRITERS[form](task, "en-de", DOCUMENTS)
+    assert task.error().cause == "No segment is scored."

@@ -124,3 +124,28 @@ def test_pearmut_loads_the_campaign_and_its_annotations_come_back(task, pearmut,
     assert float(task.leaderboard()[0]["human_hter"]) == pytest.approx(100 / words)
     spans = collect(task.config(), task.root / "data").human_spans["en-de"].by_system["007"]
     assert spans[0] == [Span(HOSTILE.index("falsch"), len(HOSTILE), "major")]
+
+
+@pytest.mark.parametrize("name", ["en-de.tsv", "en-de.pearmut.json"])
+def test_a_file_that_people_changed_is_never_overwritten(task, capsys, name):
+    task.run_stages()
+    export(task)
+    path = task.root / "results/export" / name
+    path.write_bytes(edited := path.read_bytes() + b"\n")
+    assert main(["export", str(task.root)]) == 1
+    assert f"{name}: It was changed" in capsys.readouterr().err
+    assert path.read_bytes() == edited
+
+
+def test_a_carriage_return_stays_in_its_cell(task):
+    task.write("system-outputs/en-de/Poor.txt", ["a\rb", "c", "d"])
+    task.run_stages()
+    _, rows = export(task)
+    assert [row["translation"] for row in rows if row["system"] == "Poor"] == ["a\rb", "c", "d"]
+
+
+def test_a_reference_does_not_take_the_place_of_a_system(task, capsys):
+    task.write("system-outputs/en-de/refA.txt", OUTPUTS["Poor"])
+    task.run_stages()
+    assert main(["export", str(task.root), "--references"]) == 1
+    assert "'refA' is both a system and a reference" in capsys.readouterr().err

@@ -123,6 +123,9 @@ def test_translate_overwrites_no_submission_unasked(task, server):
     task.configure(baselines={"Good": {"model": "m", "base_url": server.url}})
     assert main(["translate", "Good", "--task", str(task.root)]) == 1
     assert lines_of(task.root / "data/system-outputs/en-de/Good.txt") == OUTPUTS["Good"]
+    assert server.requests == []
+    assert main(["translate", "Good", "--task", str(task.root), "--overwrite"]) == 0
+    assert lines_of(task.root / "data/system-outputs/en-de/Good.txt") == ["Text."] * 3
 
 
 def test_translate_writes_no_empty_baseline(task, server):

@@ -65,3 +65,17 @@ def test_what_would_not_be_ranked_is_not_accepted(task, tmp_path, check):
     assert "No sources were found" in check(file, Task(tmp_path / "nowhere"))[1]
     task.configure(exclude="Late")
     assert check(file, task)[0] == 1
+
+
+def test_the_name_of_a_ranked_reference_is_refused_as_in_a_run(task, check):
+    task.write("references/en-de.refB.txt", OUTPUTS["Fair"])
+    task.configure(rank_references=["refB"])
+    status, said = check(task.write("system-outputs/en-de/refB.txt", OUTPUTS["Good"]), task)
+    assert status == 1
+    assert "name of a reference that is ranked" in task.error().cause
+    assert task.error().cause in said
+
+
+def test_a_missing_file_is_named_before_its_pair_is_asked_for(task, check, tmp_path):
+    task.add_pair("en-nl")
+    assert "No such file" in check(tmp_path / "absent.txt", task)[1]

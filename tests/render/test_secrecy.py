@@ -118,3 +118,28 @@ def test_a_wrong_name_or_alias_publishes_nothing(task, anonymous, words):
     task.configure(site={"anonymous": anonymous})
     assert words in task.error().message
     assert not (task.root / "site/index.html").exists()
+
+
+@pytest.mark.parametrize("how", [{"exclude": ["Hidden"]}, {"invalid_submissions": "exclude"}])
+def test_the_names_of_an_anonymous_system_that_is_not_ranked_are_withheld(task, how):
+    task.write("system-outputs/en-de/Hidden.txt", ["eins"])
+    task.write(
+        "systems.csv", ["system,display_name,description", "Hidden,Acme,", "Good,,Taught by Acme."]
+    )
+    task.write("human/scores.csv", ["system,score", "Good,3", "Fair,2", "Poor,1"])
+    task.configure(site={"anonymous": ["Hidden"]}, human_caveat="Acme is to come.", **how)
+    task.run_stages()
+    assert "Acme" not in everything(task)
+    assert "Taught by [withheld]." in task.text("systems/good.html")
+    assert "[withheld] is to come." in task.text()
+
+
+def test_a_translation_in_the_place_of_an_id_stays_out(task):
+    doc_id = "en-fr_#_news_#_a"
+    task.write("testset.jsonl", [{"doc_id": doc_id, "src_text": "One.", "refs": {"A": "Un."}}])
+    task.write("systems/Good.jsonl", [{"doc_id": doc_id, "hypothesis": "Un."}])
+    task.write("systems/Swap.jsonl", [{"doc_id": "Un secret.", "hypothesis": doc_id}])
+    task.configure(invalid_submissions="exclude")
+    task.run_stages()
+    assert "Swap.jsonl, line 1" in task.text("method.html")
+    assert "Un secret" not in everything(task)

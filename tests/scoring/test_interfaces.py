@@ -1,6 +1,7 @@
 """`mtrank score` and the Python API."""
 
 import json
+import os
 import re
 
 import pandas as pd
@@ -94,3 +95,29 @@ def test_the_readmes_example_runs(capsys):
     [code] = re.findall(r"```python\n(.*?)```", (REPOSITORY / "README.md").read_text("utf-8"), re.S)
     exec(code)
     assert re.search(r"A +100\.0+ +100\.0+ +1\.0\nB .* 2\.0", capsys.readouterr().out)
+
+
+def test_files_may_be_pipes(score):
+    names = []
+    for lines in (REFERENCE, OUTPUTS["Good"]):
+        reading, writing = os.pipe()
+        with os.fdopen(writing, "w", encoding="utf-8") as pipe:
+            pipe.write("\n".join(lines))
+        names.append(f"/dev/fd/{reading}")
+    _, out, _ = score("-m", "bleu", "--json", "-r", *names)
+    expected = BLEU().corpus_score(OUTPUTS["Good"], [REFERENCE]).score
+    assert json.loads(out)[names[1]]["bleu"] == pytest.approx(expected)
+
+
+def test_the_wrong_kind_of_argument_is_explained():
+    with pytest.raises(mtrank.MtrankError, match="DataFrame"):
+        mtrank.autorank(pd.Series([1.0, 2.0]))
+    with pytest.raises(mtrank.MtrankError, match="such as 'en-de'"):
+        mtrank.score(REFERENCE, REFERENCE, pair=("en", "de"))
+
+
+def test_the_plan_counts_only_a_late_submission_as_uncached(task, capsys):
+    task.run_stages()
+    task.write("system-outputs/en-de/Late.txt", REFERENCE)
+    assert main(["plan", str(task.root)]) == 0
+    assert capsys.readouterr().out.splitlines()[1].split() == ["chrf++", "12", "3"]

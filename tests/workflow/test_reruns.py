@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from mtrank.cli import main
 from support import OUTPUTS, REFERENCE, Task, mtrank
 
 
@@ -60,6 +61,43 @@ def test_settings_on_the_command_line_apply_to_one_run(task):
     assert "chrf++" not in task.leaderboard()[0]
     task.run()
     assert "bleu" not in task.leaderboard()[0]
+
+
+@pytest.mark.parametrize("in_a_file", [True, False])
+def test_options_are_read_as_the_config_is_and_hold_for_the_export(task, tmp_path, in_a_file):
+    for name in ("1.1", "1.10"):
+        task.write(f"system-outputs/en-de/{name}.txt", REFERENCE)
+    (file := tmp_path / "other.yaml").write_text("exclude: [1.10]\n")
+    task.run(*(["--configfile", file] if in_a_file else ["--config", "exclude=1.10"]))
+    assert {row["system"] for row in task.leaderboard()} == {*OUTPUTS, "1.1"}
+    assert main(["export", str(task.root)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--configfile", "absent.yaml"], "absent.yaml: The file cannot be read"),
+        (["--config", "metrics"], "--config KEY=VALUE"),
+        (["--config", "metrics=[blue]"], "The options replace metrics"),
+    ],
+)
+def test_a_bad_option_is_explained(task, options, words):
+    result = mtrank("run", task.root, *options)
+    assert result.returncode == 1
+    assert words in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_list_of_problems_and_the_site_are_kept_current(task):
+    task.run()
+    good = task.outputs()
+    assert mtrank("run", task.root, "--config", "metricz=1").returncode == 1
+    assert [row["code"] for row in task.problems()] == ["config"]
+    task.run()
+    assert task.outputs() == good
+    shutil.rmtree(task.root / "site/pairs")
+    task.run()
+    assert task.outputs() == good
 
 
 def test_a_stopped_run_reports_last_and_keeps_the_site(task):

@@ -31,10 +31,12 @@ def autorank(
     Returns the frame with an `autorank` column, best first.
     """
     import numpy as np
+    import pandas as pd
 
     from mtrank.metrics.catalog import built_in, by_written_name, look_up
     from mtrank.rank.autorank import autorank as rank
 
+    _require(isinstance(scores, pd.DataFrame), "The scores must be a pandas DataFrame.")
     lower = [lower_is_better] if isinstance(lower_is_better, str) else list(lower_is_better)
     table = scores.drop(columns=["system", "autorank"], errors="ignore")
     _require(method in ("wmt25", "wmt24"), f"The method is 'wmt25' or 'wmt24', not {method!r}.")
@@ -80,6 +82,7 @@ def score(
     from mtrank.scoring.standalone import score_corpus
     from mtrank.tasks import settings_of
 
+    _require(isinstance(pair, str), f"The pair is a string such as 'en-de', not {pair!r}.")
     corpus = Corpus(
         pair,
         sources=None if sources is None else _segments(sources, "sources"),

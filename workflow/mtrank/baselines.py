@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mtrank import layout
@@ -15,11 +15,12 @@ from mtrank.llm.endpoint import Translator
 from mtrank.llm.languages import language_names
 from mtrank.llm.prompts import Prompt, load_prompt
 from mtrank.llm.replies import Archive, Replies
-from mtrank.llm.run import fetch
+from mtrank.llm.run import estimate, fetch
 from mtrank.metrics.base import Job
 from mtrank.problems import MtrankError, Problem, count, stop_on_errors, suggest
 from mtrank.progress import meter
 from mtrank.scoring.running import reporting_to
+from mtrank.textfiles import write_whole
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -63,15 +64,21 @@ class _Translation:
 
 def collect_baseline(
     config: Config, system: str, pairs: Collection[str], overwrite: bool
-) -> list[str]:
-    """Returns a report."""
+) -> Iterator[str]:
+    """Yields the lines of a report."""
     translator, cache = config.baseline(system), config.cache.expanduser()
     testsets = _read_testsets(config, pairs)
     prompt = load_prompt(translator.prompt, "translate", ("translate",))
     work, archive = _Translation(translator, prompt, testsets), Archive(cache, translator)
+    paths = {t.pair: layout.DATA / "system-outputs" / t.pair / f"{system}.txt" for t in testsets}
+    for testset in [] if overwrite else testsets:
+        path = paths[testset.pair]
+        if path.exists() and estimate(archive, replace(work, testsets=[testset])).calls:
+            raise _is_taken(path)
     with meter(sum(len(_documents(t)) for t in testsets), system, " documents") as bar:
         job = reporting_to(bar, Job(cache=cache, budget_usd=config.budget_usd))
-        report = [f"Spent {dollars(fetch(archive, work, job))}."]
+        spent = fetch(archive, work, job)
+    yield f"Spent {dollars(spent)}."
     for testset in testsets:
         texts = work.read(testset, archive)
         empty = sum(bool(s.strip()) and not t for s, t in zip(testset.sources, texts, strict=True))
@@ -83,11 +90,13 @@ def collect_baseline(
         lines = [testset.canary or ""] + [""] * (testset.line_count - 1)
         for line, text in zip(testset.lines, texts, strict=True):
             lines[line - 1] = re.sub(r"\s*\n\s*", " ", text.strip())
-        path = layout.DATA / "system-outputs" / testset.pair / f"{system}.txt"
-        _write(path, "".join(f"{line}\n" for line in lines).encode(errors="replace"), overwrite)
+        path = paths[testset.pair]
+        content = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        if path.exists() and path.read_bytes() != content and not overwrite:
+            raise _is_taken(path)
+        write_whole(path, content)
         gaps = f"; {count(empty, 'segment')} refused or cut off, and left empty" if empty else ""
-        report.append(f"Wrote {path}{gaps}.")
-    return report
+        yield f"Wrote {path}{gaps}."
 
 
 def _read_testsets(config: Config, pairs: Collection[str]) -> list[Testset]:
@@ -107,11 +116,6 @@ def _documents(testset: Testset) -> list[list[int]]:
     return list(testset.segments.by_document().values())
 
 
-def _write(path: Path, content: bytes, overwrite: bool) -> None:
-    if path.exists() and path.read_bytes() != content and not overwrite:
-        cure = "Pass --overwrite to replace it; the replies are cached, so that costs nothing."
-        raise MtrankError(Problem("file-exists", "It holds other translations.", cure, path))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    draft.write_bytes(content)
-    draft.replace(path)
+def _is_taken(path: Path) -> MtrankError:
+    cure = "Pass --overwrite to replace it, or give the baseline another name."
+    return MtrankError(Problem("file-exists", "It holds other translations.", cure, path))

@@ -23,6 +23,7 @@ from mtrank.llm.endpoint import Translator
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
 from mtrank.metrics.catalog import find_metric
 from mtrank.metrics.define import define_metric
+from mtrank.overrides import blaming_overrides
 from mtrank.problems import MtrankError, Problem, gather, stop_on_errors, suggest
 from mtrank.rank.settings import RankSettings
 from mtrank.render.settings import RenderSettings
@@ -88,6 +89,9 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
         """The systems that the organizers exclude, each with their reason."""
         return self.exclude | self.of_pair(pair).exclude
 
+    def ranked_references(self, pair: str) -> set[str]:
+        return {*self.rank_references, *self.of_pair(pair).rank_references}
+
     def humeval_of(self, pair: str) -> Humeval | None:
         """The task's quotas, overlaid with the pair's; the systems passed over add up."""
         layers = [layer for layer in (self.humeval, self.of_pair(pair).humeval) if layer]
@@ -120,8 +124,13 @@ class Config(IntakeSettings, RankSettings, RenderSettings):
 def load_config(path: Path, overrides: Mapping[str, object] | None = None) -> Config:
     """Read and check the file. `overrides` replaces whole top-level keys."""
     written = read_yaml(path)
+    with blaming_overrides(overrides):
+        return _check(written | dict(overrides or {}), path)
+
+
+def _check(settings: dict[str, object], path: Path) -> Config:
     try:
-        config = Config.model_validate(written | dict(overrides or {}))
+        config = Config.model_validate(settings)
     except ValidationError as error:
         raise MtrankError(*_explain(error, path)) from None
     problems: list[Problem] = []

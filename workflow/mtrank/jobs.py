@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 
 from mtrank import layout, locks
-from mtrank.config import load_config
 from mtrank.machine import usable_cores
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.process import spare_the_collector
@@ -38,6 +37,8 @@ def main() -> int:
     except MtrankError as error:
         _report(error, arguments.log, is_ranked=arguments.stage in ("rank", "render"))
         return 1
+    except KeyboardInterrupt:
+        return 130
     except Exception:
         _log(arguments.log, traceback.format_exc())
         raise
@@ -49,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.stage == "collect":
         from mtrank.collect import stage as collect
 
-        collect.run(load_config(layout.CONFIG, arguments.overrides))
+        collect.run(arguments.overrides or {})
     elif arguments.stage in ("preflight", "score"):
         from mtrank.scoring import stage as score
 

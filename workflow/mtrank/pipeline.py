@@ -8,7 +8,7 @@ import re
 import shlex
 import sys
 import threading
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,10 @@ from mtrank.cache import code_digest
 from mtrank.config import load_config
 from mtrank.machine import GPUS_VARIABLE, gpu_count, usable_cores
 from mtrank.metrics.base import Family, Metric
+from mtrank.overrides import read_overrides
 from mtrank.problems import MtrankError, count, explaining_os_errors
+from mtrank.render.publish import is_whole
+from mtrank.tsv import write_problems
 
 _PLAIN = re.compile(r"[\w/.+-]+")
 
@@ -32,22 +35,28 @@ class Pipeline:
     uses_conda: bool
 
     @classmethod
-    def load(cls, workflow: Any, overrides: Mapping[str, object]) -> "Pipeline":
+    def load(cls, workflow: Any) -> "Pipeline":
         # A cluster's nodes load the Snakefile again, and must divide the work as this one does.
         os.environ[GPUS_VARIABLE] = str(gpu_count())
+        is_real_run = workflow.is_main_process and not workflow.output_settings.dryrun
         try:
-            if workflow.is_main_process and not workflow.output_settings.dryrun:
-                with explaining_os_errors():
+            with explaining_os_errors():
+                if is_real_run:
                     locks.hold_as_run(Path.cwd())
-            metrics = load_config(layout.CONFIG, overrides).active_metrics()
-            signatures = {name: metric.signature() for name, metric in metrics.items()}
+                    if not is_whole(layout.SITE):
+                        layout.RENDERED.unlink(missing_ok=True)
+                overrides = read_overrides(workflow.config_settings)
+                metrics = load_config(layout.CONFIG, overrides).active_metrics()
+                signatures = {name: metric.signature() for name, metric in metrics.items()}
         except MtrankError as error:
+            if is_real_run:
+                with suppress(OSError):
+                    layout.RANKING.unlink(missing_ok=True)  # so that a good run rewrites the list
+                    write_problems(layout.PROBLEMS, error.problems)
             sys.exit(str(error))
         methods = {method.name for method in workflow.deployment_settings.deployment_method}
         cores = min(workflow.resource_settings.cores or 1, usable_cores())
-        return cls(
-            metrics, signatures, json.dumps(overrides, default=str), cores, "CONDA" in methods
-        )
+        return cls(metrics, signatures, json.dumps(overrides), cores, "CONDA" in methods)
 
     def launcher(self, wildcards: Any = None) -> str:
         """The command that starts a job. As a resource, it can change without a rerun."""

@@ -1,6 +1,7 @@
 """What the collect stage found and decided: who is ranked in each pair, and on what."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from mtrank.config import Config
 from mtrank.problems import Problem
@@ -55,6 +56,8 @@ class Plan:
     pairs: list[PairPlan]
     exclusions: list[Exclusion] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
+    overrides: dict[str, Any] = field(default_factory=dict)  # from the run's options
 
     def pairs_to_compute(self, metric: str) -> list[PairPlan]:
         return [p for p in self.pairs if metric in p.metrics.shown and metric not in p.imported]

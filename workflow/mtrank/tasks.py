@@ -62,7 +62,8 @@ def settings_of(task: Path | None) -> AbstractContextManager["Config | None"]:
     return inside(task) if task else nullcontext()
 
 
-def require_task(task: Path) -> None:
+def require_task(task: Path, hint: str = "") -> None:
     if not (task / layout.CONFIG).is_file():
         cause = f"'{task}' is not a task folder: it has no {layout.CONFIG}."
-        raise MtrankError(Problem("no-task", cause, "Start one with: mtrank init DIR"))
+        cure = f"{hint}, or start" if hint else "Start"
+        raise MtrankError(Problem("no-task", cause, f"{cure} one with: mtrank init DIR"))

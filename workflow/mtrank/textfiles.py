@@ -1,4 +1,4 @@
-"""Reading users' text files. One whose name ends in .gz is unpacked on the way."""
+"""Users' text files. One whose name ends in .gz is unpacked as it is read."""
 
 import gzip
 import zlib
@@ -44,6 +44,14 @@ def stream_lines(path: Path) -> Iterator[tuple[int, str]]:
                 raise _too_many_lines(path)
             if not line.isspace() and (text := _decode(line, path, number).strip()):
                 yield number, text
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A crash leaves the old file or the new one, and never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}")
+    draft.write_bytes(content)
+    draft.replace(path)
 
 
 def without_trailing_blanks(segments: list[str], keep: int = 0) -> list[str]:

@@ -3,17 +3,26 @@
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 
 from mtrank.problems import Problem
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        delimiter = "," if path.suffix == ".csv" else "\t"
-        writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([_cell(value) for value in row] for row in rows)
+    path.write_bytes(table_bytes(header, rows, "," if path.suffix == ".csv" else "\t"))
+
+
+def table_bytes(
+    header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t"
+) -> bytes:
+    # Only with CR among its line ends does csv quote a cell that holds one.
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter)
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    text = "".join(line.removesuffix("\r\n") + "\n" for line in lines)
+    return text.encode(errors="backslashreplace")
 
 
 def write_records(path: Path, records: Sequence[Mapping[str, object]]) -> None:

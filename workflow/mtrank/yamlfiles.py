@@ -8,13 +8,20 @@ import yaml
 from mtrank.problems import MtrankError, Problem
 from mtrank.textfiles import read_text
 
+_NULLS = ("~", "null", "Null", "NULL")
+
 
 class _VerbatimLoader(yaml.BaseLoader):
-    """Leaves scalars as text, so that systems named 007, 4.10 or No keep their names."""
+    """Leaves scalars as text, so that systems named 007, 4.10 or No keep their names.
+
+    Only a key's bare null is not text: like an empty value, it leaves the key unset.
+    """
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         keys = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
+        for index, (key, value) in enumerate(node.value):
+            if value.value in _NULLS and not value.style:
+                value.value = ""
             if key.value in keys[:index]:
                 fault = f"the key '{key.value}' appears twice"
                 raise yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)

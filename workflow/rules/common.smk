@@ -2,4 +2,4 @@ from mtrank import layout
 from mtrank.metrics.base import Family
 from mtrank.pipeline import Pipeline
 
-pipeline = Pipeline.load(workflow, overrides=config)
+pipeline = Pipeline.load(workflow)

@@ -6,7 +6,7 @@ from pathlib import Path
 from mtrank import layout
 from mtrank.collect import documents
 from mtrank.collect.content import check_content
-from mtrank.collect.inputs import Submission
+from mtrank.collect.inputs import Submission, named_like_a_reference
 from mtrank.collect.names import Role, list_files, role_of
 from mtrank.collect.subsets import Subsets
 from mtrank.collect.texts import SUBMISSION_KINDS, Texts
@@ -31,6 +31,7 @@ def intake_config(task: Path) -> Config:
 
 def read_candidate(file: Path, task: Path, config: Config, pair: str | None) -> Candidate:
     """Raises with every fault that would keep the file out. No reference is read."""
+    file.stat()  # a missing file is the first thing to say
     role, data = _role(file), task / layout.DATA
     role = replace(role, pair=pair or role.pair)
     texts = Texts(config, Subsets(config), [], sources_only=True)
@@ -53,6 +54,8 @@ def read_candidate(file: Path, task: Path, config: Config, pair: str | None) -> 
         if found.system in config.excluded_from(found.pair):
             cause = f"The organizers have excluded '{found.system}' from the ranking."
             raise MtrankError(Problem("excluded", cause, file=file, pair=found.pair))
+        if found.system in config.ranked_references(found.pair):
+            raise MtrankError(named_like_a_reference(found))
     return Candidate(submissions, check_content(submissions, texts.testsets, every_slip=True))
 
 

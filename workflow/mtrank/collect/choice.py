@@ -45,7 +45,9 @@ def choose_metrics(
         if not usable:
             cause = f"The pair has no references, which {_labels(ranked)} cannot do without."
             cure = f"Add data/references/{pair}.refA.txt, or rank with a reference-free metric."
-            if ranked_references:
+            if config.of_pair(pair).references is False:
+                cure = f"Remove 'pairs.{pair}.references', or rank with a reference-free metric."
+            elif ranked_references:
                 cure = "Rank with a reference-free metric, or take one out of 'rank_references'."
             raise MtrankError(Problem("no-references", cause, cure, layout.CONFIG))
         kept = [metric for metric in usable if not metric.repeats_hybrids] or usable

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mtrank import layout
 from mtrank.collect import limits
-from mtrank.collect.inputs import Submission
+from mtrank.collect.inputs import Submission, named_like_a_reference
 from mtrank.collect.metadata import Metadata, read_metadata
 from mtrank.collect.names import Files, list_files
 from mtrank.collect.scorefiles import ImportedScores
@@ -59,7 +59,7 @@ def _move_references(texts: Texts, config: Config) -> None:
     known = {"": {name for testset in texts.testsets.values() for name in testset.references}}
     for pair, testset in texts.testsets.items():
         known[pair] = set(testset.references)
-        for name in {*config.rank_references, *config.of_pair(pair).rank_references} & known[pair]:
+        for name in config.ranked_references(pair) & known[pair]:
             found = testset.references.pop(name)
             entry = Submission(
                 pair, name, testset.file, found, [], testset.lines, is_reference=True
@@ -79,7 +79,9 @@ def _one_per_system(submissions: list[Submission]) -> list[Submission]:
         earlier = first.setdefault((submission.pair, submission.system), submission)
         if earlier is submission:
             continue
-        if submission.pair:
+        if submission.is_reference:
+            earlier.faults.append(named_like_a_reference(earlier))
+        elif submission.pair:
             cause = f"{submission.file} has this system's translations for the pair too."
             where = (earlier.file, None, earlier.pair, earlier.system)
             earlier.faults.append(Problem("repeated-system", cause, "Keep one.", *where))

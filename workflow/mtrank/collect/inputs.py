@@ -46,3 +46,9 @@ class Submission:
     lines: list[int] = field(default_factory=list)  # where in the file each translation stands
     realigned: list[int] = field(default_factory=list)  # each repaired document's first segment
     is_reference: bool = False
+
+
+def named_like_a_reference(submission: Submission) -> Problem:
+    cause = f"'{submission.system}' is the name of a reference that is ranked."
+    where = (submission.file, None, submission.pair, submission.system)
+    return Problem("repeated-system", cause, "Give the system another.", *where)

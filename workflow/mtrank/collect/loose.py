@@ -1,6 +1,7 @@
 """Line-aligned files that belong to no task, for `mtrank score`."""
 
 import sys
+from functools import cache
 from pathlib import Path
 
 from mtrank.collect import plaintext
@@ -14,17 +15,16 @@ def read_corpus(
 ) -> Corpus:
     if not source and not references:
         raise MtrankError(Problem("usage", "Give a reference (-r), the source (-s), or both."))
+    read = cache(read_lines)  # a pipe can be read only once
+    first = source or Path(references[0])
+    # A reference stands in for the source, but its last segments may be empty.
+    needed = 0 if source else len(without_trailing_blanks(read(Path(hypotheses[0]))))
+    testset = plaintext.bare_testset(pair, first, without_trailing_blanks(read(first), needed))
     problems: list[Problem] = []
-    if source:
-        testset = plaintext.read_testset(pair, source, {}, None, problems)
-    else:
-        # A reference stands in for the source, but its last segments may be empty.
-        needed = len(without_trailing_blanks(read_lines(Path(hypotheses[0]))))
-        testset = plaintext.read_testset(pair, Path(references[0]), {}, None, problems, needed)
     texts = {}
-    for path in [*references, *hypotheses]:
+    for name in [*references, *hypotheses]:
         with gather(problems):
-            texts[path] = plaintext.read_aligned(Path(path), testset)
+            texts[name], _ = plaintext.align(read(Path(name)), Path(name), testset)
     stop_on_errors(problems)
     if testset.canary:
         print("The first line is a canary, and is not scored.", file=sys.stderr)

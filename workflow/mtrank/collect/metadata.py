@@ -38,6 +38,13 @@ class Metadata:
         cells = {name: cell for row in layers for name, cell in row.cells.items() if cell}
         return _describe(replace(layers[-1], cells=cells), pair)
 
+    def display_names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for (system, _), row in self.rows.items():
+            if row["display_name"]:
+                names.setdefault(system, []).append(row["display_name"])
+        return names
+
     def check_names(self, systems: Collection[str], pairs: Collection[str]) -> list[Problem]:
         problems = []
         for (system, _), row in self.rows.items():

@@ -17,27 +17,30 @@ def read_testset(
     references: dict[str, Path],
     documents: Path | None,
     problems: list[Problem],
-    min_lines: int = 0,
 ) -> Testset:
     """Faults in the references and the documents go to `problems`; the sources still serve."""
-    lines = without_trailing_blanks(read_lines(source), keep=min_lines)
-    canary = lines.pop(0) if lines and CANARY.search(lines[0]) else None
-    if not lines:
-        raise MtrankError(Problem("empty-file", "It holds no segment.", "Add the text.", source))
-    first = 2 if canary else 1
-    numbers, segments = list(range(first, first + len(lines))), Segments.unlabelled(len(lines))
-    limits.check_segments(lines, source, numbers)
-    bare = Testset(pair, source, lines, {}, segments, numbers, numbers[-1], canary)
+    bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
     texts = {}
     for name, path in references.items():
-        texts[name] = [""] * len(lines)  # a faulty reference is not also reported as absent
+        texts[name] = [""] * len(bare.sources)  # a faulty reference is not also reported as absent
         with gather(problems, pair):
-            texts[name] = read_aligned(path, bare)
+            texts[name] = align(read_lines(path), path, bare)[0]
             problems += _check_reference(texts[name], bare, path)
+    segments = bare.segments
     if documents:
         with gather(problems, pair):
             segments = _read_documents(documents, bare)
     return replace(bare, references=texts, segments=segments)
+
+
+def bare_testset(pair: str, source: Path, lines: list[str]) -> Testset:
+    canary = lines[0] if lines and CANARY.search(lines[0]) else None
+    first = 2 if canary else 1
+    if not (sources := lines[first - 1 :]):
+        raise MtrankError(Problem("empty-file", "It holds no segment.", "Add the text.", source))
+    numbers, segments = list(range(first, len(lines) + 1)), Segments.unlabelled(len(sources))
+    limits.check_segments(sources, source, numbers)
+    return Testset(pair, source, sources, {}, segments, numbers, len(lines), canary)
 
 
 def read_submission(
@@ -47,19 +50,14 @@ def read_submission(
     translations: list[str] = []
     lines: list[int] = []
     with gather(faults, testset.pair, system):
-        translations, lines = _read_numbered(path, testset, others)
+        translations, lines = align(read_lines(path), path, testset, others)
     return Submission(testset.pair, system, path, translations, faults, lines)
 
 
-def read_aligned(path: Path, testset: Testset) -> list[str]:
-    """The file's line for each scored segment."""
-    return _read_numbered(path, testset, ())[0]
-
-
-def _read_numbered(
-    path: Path, testset: Testset, others: Iterable[Testset]
+def align(
+    written: list[str], path: Path, testset: Testset, others: Iterable[Testset] = ()
 ) -> tuple[list[str], list[int]]:
-    written = read_lines(path)
+    """The file's line for each scored segment, and its number."""
     forms = [(testset.line_count, testset.lines)]
     if testset.markup:  # WMT unwraps its documents both with and without the test suites
         first = 2 if testset.canary else 1
@@ -104,7 +102,7 @@ def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Te
 
 
 def _read_documents(path: Path, testset: Testset) -> Segments:
-    rows = [line.strip().split("\t") for line in read_aligned(path, testset)]
+    rows = [line.strip().split("\t") for line in align(read_lines(path), path, testset)[0]]
     cause, cure = "This is not a domain and a document id.", "Write the two with a tab between."
     if faults := [
         Problem("bad-documents", cause, cure, path, line)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mtrank import layout, records
 from mtrank.collect.admission import Admission, admit, check_config_names
@@ -11,11 +11,12 @@ from mtrank.collect.choice import choose_metrics
 from mtrank.collect.content import check_content
 from mtrank.collect.folder import Folder, read_folder
 from mtrank.collect.imported import Frame, line_up
-from mtrank.config import Config
+from mtrank.config import Config, load_config
 from mtrank.corpus import Corpus
 from mtrank.judgments import Judgments
 from mtrank.languages import pair_title
 from mtrank.metrics.base import Metric, References
+from mtrank.overrides import blaming_overrides
 from mtrank.plan import PairPlan, Plan
 from mtrank.problems import MtrankError, Problem, gather, some, stop_on_errors
 from mtrank.scores import Scores
@@ -36,8 +37,10 @@ class Collected:
     human_spans: dict[str, ErrorSpans] = field(default_factory=dict)
 
 
-def run(config: Config) -> None:
-    collected = collect(config, layout.DATA)
+def run(overrides: dict[str, Any]) -> None:
+    config = load_config(layout.CONFIG, overrides)
+    with blaming_overrides(overrides):
+        collected = collect(config, layout.DATA)
     for corpus in collected.corpora:
         records.save(corpus, layout.corpus_file(corpus.pair))
     for scores in collected.imported:
@@ -46,7 +49,7 @@ def run(config: Config) -> None:
         records.save(judgments, layout.judgments_file(pair))
     for pair, spans in collected.human_spans.items():
         records.save(spans, layout.human_spans_file(pair))
-    records.save(collected.plan, layout.PLAN)
+    records.save(replace(collected.plan, overrides=overrides), layout.PLAN)
 
 
 def collect(config: Config, data: Path) -> Collected:
@@ -67,7 +70,9 @@ def collect(config: Config, data: Path) -> Collected:
     sent = [submission for submission in admission.submissions if not submission.is_reference]
     problems += check_content(sent, folder.texts.testsets)
 
-    collected = Collected(Plan(config, [], admission.exclusions, problems))
+    collected = Collected(
+        Plan(config, [], admission.exclusions, problems, folder.metadata.display_names())
+    )
     for pair, systems in admission.systems.items():
         if systems and not folder.texts.broken_pairs & {"", pair}:
             with gather(problems, pair):

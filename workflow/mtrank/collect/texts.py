@@ -95,6 +95,8 @@ class Texts:
     def _read_jsonl_testset(self, path: Path) -> None:
         found = wmtjsonl.read_testsets(path, self.subsets, self.problems, not self.sources_only)
         self._ignored |= found.ignored
+        if not found.testsets and all(fault.file != path for fault in self.problems):
+            raise MtrankError(_nothing_scored(path))
         for testset in found.testsets:
             self._add(testset)
 
@@ -121,8 +123,7 @@ class Texts:
     def _add(self, testset: Testset) -> None:
         pair, path = testset.pair, testset.file
         if not testset.sources:
-            cause, cure = "No segment of the pair is scored.", "Check 'unscored' in the config."
-            self.problems.append(Problem("empty-file", cause, cure, path, pair=pair))
+            self.problems.append(replace(_nothing_scored(path), pair=pair))
             self.broken_pairs.add(pair)
         elif (first := self.testsets.setdefault(pair, testset)) is not testset:
             cause = f"{first.file} has this pair too."
@@ -145,9 +146,15 @@ class Texts:
             if role.kind == "output":
                 raise MtrankError(documents.unknown_pair(pair, self.testsets, path))
             file = XmlFile.read(path, "hyp")
+            if not pair and file.fitting(self.broken_pairs):
+                return []
             if not pair and not file.fitting(self.testsets):
                 self._close_open_ends([file.pair])
             return wmtxml.read_submissions(system, file, pair, self.testsets, realign)
         except MtrankError as error:
             known = pair if pair in self.testsets else ""
             return [documents.unusable(system, path, error.problems, known)]
+
+
+def _nothing_scored(path: Path) -> Problem:
+    return Problem("empty-file", "No segment is scored.", "Check 'unscored' in the config.", path)

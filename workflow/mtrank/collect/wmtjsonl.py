@@ -82,7 +82,7 @@ def read_testsets(
         if subsets.leaves_out(named.pair, collection):
             found.ignored.add(row.doc_id)
         elif not named.key:
-            problems.append(_bad_id(row.doc_id, path, line))
+            problems.append(_bad_id(path, line))
             found.ignored.add(row.doc_id)
         if named.key:
             markup = Markup.of_wmt26(row.text) if named.is_wmt26 else Markup()
@@ -136,10 +136,10 @@ def read_submissions(
                     failed = named.is_wmt26 and row.hypothesis == _FAILED
                     assembly.add(named.key, line, None if failed else row.hypothesis)
                 else:
-                    assembly.blame(_bad_id(row.doc_id, path, line))
+                    assembly.blame(_bad_id(path, line))
             elif named.pair not in strays and len(strays) < _UNKNOWN_PAIRS_SHOWN:
                 unknown = documents.unknown_pair(named.pair, testsets, path, line)
-                strays[named.pair] = unknown if named.key else _bad_id(row.doc_id, path, line)
+                strays[named.pair] = unknown if named.key else _bad_id(path, line)
     except MtrankError as error:
         return [documents.unusable(system, path, [*faults, *error.problems])]
     submissions = [found for pair in sorted(assemblies) for found in assemblies[pair].finish()]
@@ -156,5 +156,6 @@ def pair_in_line(line: str) -> str:
     return _DocumentId.parse(named[1]).pair if named else ""
 
 
-def _bad_id(doc_id: str, path: Path, line: int) -> Problem:
-    return Problem("bad-document-id", f"Bad doc_id '{doc_id[:200]}'.", _ID_FORMS, path, line)
+def _bad_id(path: Path, line: int) -> Problem:
+    """It does not quote the id, which may be a translation in the wrong field."""
+    return Problem("bad-document-id", "The doc_id has no known form.", _ID_FORMS, path, line)

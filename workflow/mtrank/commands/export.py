@@ -19,7 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.export import Options, export
+    from mtrank.export.batches import Options
+    from mtrank.export.files import export
     from mtrank.tasks import inside
 
     task = arguments.task or arguments.folder
@@ -28,8 +29,8 @@ def run(arguments: Namespace) -> None:
     options = Options(
         arguments.annotators, arguments.documents, arguments.references, arguments.post_edit
     )
-    with inside(task) as config:
-        print(*export(config, arguments.pair, options, folder), sep="\n")
+    with inside(task):
+        print(*export(arguments.pair, options, folder), sep="\n")
     print(f"The files are in {out}. Put the judgments in {task / layout.DATA / 'human'}.")
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from mtrank import layout
+from mtrank.problems import MtrankError, Problem
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,16 +27,22 @@ def run(arguments: Namespace) -> None:
 def _hand_over(task: Path, options: list[str]) -> None:
     """Snakemake ends the process with its own status."""
     from mtrank.tasks import require_task
+    from mtrank.yamlfiles import read_yaml
 
-    require_task(task)
-    from snakemake.cli import main
-
-    # `--profile slurm` names the bundled profile, unless the user has one of that name.
+    require_task(task, "Name the task's folder first: mtrank run DIR [options]")
     workflow = layout.BUNDLE / "workflow"
     for index, (option, value) in enumerate(pairwise(options), 1):
+        # `--profile slurm` names the bundled profile, unless the user has one of that name.
         bundled = workflow / "profiles" / value
         if option == "--profile" and not Path(value).exists() and bundled.is_dir():
             options[index] = str(bundled)
+        # Snakemake would answer faults in these two with a traceback.
+        elif option in ("--configfile", "--configfiles"):
+            read_yaml(Path(value))
+        elif option in ("--config", "-C") and "=" not in value:
+            raise MtrankError(Problem("usage", f"Write it as {option} KEY=VALUE."))
+    from snakemake.cli import main
+
     # Of two values for an option, Snakemake takes the later, so the user's --cores wins. On a
     # cluster, --cores would cap the threads of all jobs together.
     cores = [] if "--profile" in options else ["--cores", "all"]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from annotated_types import Ge
 
 from mtrank.corpus import Corpus
 from mtrank.machine import package_version
-from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.metrics.base import Estimate, Job, Measurement, Metric
 
 if TYPE_CHECKING:
     from mtrank.arrays import Floats
@@ -33,6 +34,11 @@ class Lexical(Metric):
     bounds = (0.0, 100.0)
     is_learned = False
     defining_keys = frozenset({"word_order", "is_corpus_level"})
+
+    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> Estimate:
+        from mtrank.scoring.reuse import count_uncached
+
+        return Estimate(sum(count_uncached(self, corpus, cache) for corpus in corpora))
 
     def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
         from mtrank.scoring.reuse import measure_new_systems

@@ -1,6 +1,6 @@
 """The outcome of a task: all that the tables and the site show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mtrank.config import Config
@@ -88,3 +88,4 @@ class Ranking:
     exclusions: list[Exclusion]
     problems: list[Problem]
     agreement: Agreement | None = None
+    display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too

@@ -15,7 +15,9 @@ from mtrank.tsv import as_text, write_problems, write_table
 
 def run() -> None:
     plan = records.load(Plan, layout.PLAN)
-    ranking = Ranking(plan.config, [], plan.exclusions, list(plan.problems))
+    ranking = Ranking(
+        plan.config, [], plan.exclusions, list(plan.problems), None, plan.display_names
+    )
     judged = {}
     for pair in progress(plan.pairs, "Ranking", " pairs"):
         scores = load_scores(pair)

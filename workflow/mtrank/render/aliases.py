@@ -11,11 +11,9 @@ from mtrank.rank.ranking import Ranking
 
 def names_by_system(ranking: Ranking) -> dict[str, set[str]]:
     """Each ranked or excluded system, with its own name and its display names."""
-    names = {exclusion.system: {exclusion.system} for exclusion in ranking.exclusions}
-    for pair in ranking.pairs:
-        for system, info in pair.plan.systems.items():
-            names.setdefault(system, {system}).add(info.display_name)
-    return names
+    systems = {exclusion.system for exclusion in ranking.exclusions}
+    systems = systems.union(*(pair.plan.systems for pair in ranking.pairs))
+    return {name: {name, *ranking.display_names.get(name, [])} for name in sorted(systems)}
 
 
 def choose_aliases(ranking: Ranking) -> dict[str, str]:

@@ -37,8 +37,9 @@ class Disguise:
     def apply(self, ranking: Ranking) -> Ranking:
         """Everything is sorted anew, because an order by real names would tell."""
         exclusions = map(self._exclusion, ranking.exclusions)
+        caveat = self.conceal(ranking.config.human_caveat)
         return Ranking(
-            ranking.config,
+            ranking.config.model_copy(update={"human_caveat": caveat}),
             [self._pair(pair) for pair in ranking.pairs],
             sorted(exclusions, key=lambda found: (found.pair, found.system, found.reason)),
             sorted(map(self._problem, ranking.problems), key=lambda found: found.message),

@@ -25,16 +25,24 @@ def publishing(site: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def is_whole(site: Path) -> bool:
+    return all((site / name).is_file() for name in _listed(site))
+
+
 def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
 
 
+def _listed(site: Path) -> set[str]:
+    manifest = site / MANIFEST
+    return set(manifest.read_text("utf-8").splitlines()) if manifest.exists() else set()
+
+
 def _move_in(draft: Path, site: Path) -> None:
     """All that can fail for want of space, or for a thing in the way, comes before any move."""
     names = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
-    manifest = site / MANIFEST
-    previous = set(manifest.read_text("utf-8").splitlines()) if manifest.exists() else set()
+    manifest, previous = site / MANIFEST, _listed(site)
     for target in (site / name for name in names):
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.is_dir():

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import zlib
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,14 @@ from mtrank.corpus import Corpus
 from mtrank.metrics.base import Job, Measurement, Metric
 
 
+def count_uncached(metric: Metric, corpus: Corpus, cache: Path) -> int:
+    store, keys = _store(metric, corpus, cache), map(_fingerprint, corpus.translations.values())
+    return len(set(keys) - store.keys()) * corpus.segment_count
+
+
 def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement:
-    shared = [_fingerprint(texts) for texts in (corpus.sources or [], *corpus.references.values())]
-    # These scores are cheap, so any change of the code may retire them.
-    folder = shelf(job.cache, metric.id, metric.signature(), code_digest())
     keys = {name: _fingerprint(texts) for name, texts in corpus.translations.items()}
-    with Store(folder / corpus.pair / digest(shared)) as store:
+    with _store(metric, corpus, job.cache) as store:
         new = {key: corpus.translations[name] for name, key in keys.items() if key not in store}
         job.advance((len(keys) - len(new)) * corpus.segment_count)
         if new:
@@ -28,6 +31,13 @@ def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement
                 store.put(key, {"signature": measured.signature, **_packed(values)})
         entries = [store[key] for key in keys.values()]
     return Measurement(np.stack(list(map(_unpacked, entries))), entries[0]["signature"])
+
+
+def _store(metric: Metric, corpus: Corpus, cache: Path) -> Store:
+    shared = [_fingerprint(texts) for texts in (corpus.sources or [], *corpus.references.values())]
+    # These scores are cheap, so any change of the code may retire them.
+    folder = shelf(cache, metric.id, metric.signature(), code_digest())
+    return Store(folder / corpus.pair / digest(shared))
 
 
 def _fingerprint(texts: list[str]) -> str:

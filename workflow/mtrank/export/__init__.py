@@ -1,0 +1,1 @@
+"""The selected systems' translations, as files for human evaluation."""
