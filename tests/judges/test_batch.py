@@ -69,8 +69,8 @@ def test_a_creation_whose_answer_is_lost_is_not_repeated(judge, server):
     assert sizes(server) == [10]
 
 
-@pytest.mark.parametrize("still_batch", [True, False])
-def test_a_restart_submits_nothing_again(judge, server, monkeypatch, still_batch):
+@pytest.fixture
+def open_batch(judge, monkeypatch):
     async def die(*_):
         raise SystemError
 
@@ -78,8 +78,38 @@ def test_a_restart_submits_nothing_again(judge, server, monkeypatch, still_batch
         patch.setattr(batch.BatchRun, "_find", die)
         with pytest.raises(SystemError):
             judge(TEXTS, batch=True)
+
+
+@pytest.mark.parametrize("still_batch", [True, False])
+def test_a_restart_submits_nothing_again(judge, server, open_batch, still_batch):
     assert judge(TEXTS, batch=still_batch).values.tolist() == SCORES
     assert (sizes(server), len(server.requests)) == ([10], 10)
+
+
+@pytest.mark.parametrize("line", [0, 1])
+def test_a_damaged_line_of_the_journal_loses_no_batch(judge, server, open_batch, tmp_path, line):
+    [journal] = tmp_path.glob("cache/**/batches-*/*.log")
+    lines = journal.read_bytes().splitlines(keepends=True)
+    lines[line] = b"?" + lines[line]
+    journal.write_bytes(b"".join(lines))
+    assert judge(TEXTS, batch=True).values.tolist() == SCORES
+    assert sizes(server) == [10]
+
+
+def test_an_open_batch_is_not_bought_again_at_another_address(judge, server, open_batch):
+    with pytest.raises(MtrankError, match="another 'base_url'"):
+        judge(TEXTS, batch=True, base_url=server.url.replace("127.0.0.1", "localhost"))
+    assert sizes(server) == [10]
+
+
+def test_rows_that_are_torn_or_no_completions_are_redone(judge, server, monkeypatch):
+    server.script = lambda body: {"error": "busy"} if len(server.requests) == 5 else by_length(body)
+    keep = server._keep
+    monkeypatch.setattr(
+        server, "_keep", lambda rows: keep(rows[:-5] if b'"busy"' in rows else rows)
+    )
+    assert judge(TEXTS, batch=True, attempts=1).values.tolist() == SCORES
+    assert sizes(server) == [10, 2]
 
 
 def test_a_batch_that_is_listed_late_is_not_bought_twice(judge, server):

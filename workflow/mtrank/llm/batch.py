@@ -9,6 +9,7 @@ import json
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import IO, Any
@@ -41,7 +42,7 @@ class BatchRun:
     def __init__(self, archive: Archive, job: Job, budget: Budget) -> None:
         self.archive, self.job, self.budget = archive, job, budget
         self.endpoint = endpoint = replace(archive.endpoint, batch=True)
-        self.journal = Journal(job.cache, endpoint)
+        self.journal = Journal.of(job.cache, endpoint)
         self.route = "/chat/completions" if endpoint.api_version else "/v1/chat/completions"
         self.round_limit: int | None = None  # in requests, once the provider's queue was full
         self.finished = 0
@@ -179,7 +180,9 @@ class BatchRun:
         rows = []
         for file_id in filter(None, [batch.output_file_id, batch.error_file_id]):
             content = (await self.patient.files.content(file_id)).content
-            rows += [json.loads(line) for line in content.splitlines() if line.strip()]
+            for line in content.splitlines():
+                with suppress(ValueError):  # the next round asks for a torn row again
+                    rows.append(json.loads(line))
         rows.sort(key=lambda row: row["custom_id"])
         stored = 0
         for group, own in groupby(rows, lambda row: row["custom_id"].partition("/")[0]):
@@ -195,7 +198,7 @@ class BatchRun:
         if sdk.refuses_the_text(status, body):
             replies.declined.add(key)
             return True
-        if status != 200:
+        if status != 200 or not sdk.is_completion(body):
             self.last_fault = (status, body.get("error") or row.get("error"))
             if status in (400, 401, 402, 403, 404):
                 faults.append(sdk.explain_status(self.endpoint, *self.last_fault))

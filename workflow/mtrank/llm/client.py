@@ -52,6 +52,13 @@ def may_be_billed(error: openai.APIError) -> bool:
     return type(error) is openai.APIError or isinstance(error.__cause__, httpx2.ReadTimeout)
 
 
+def is_completion(body: object) -> bool:
+    match body:
+        case {"choices": [{"message": dict()}, *_]}:
+            return True
+    return False
+
+
 def refuses_the_text(status: int | None, body: object) -> bool:
     """A filter or an overlong prompt: it costs one segment its score, and stops nothing."""
     return status in (400, 413, 422) and bool(_ABOUT_THE_TEXT.search(str(body).lower()))

@@ -5,12 +5,16 @@ from pathlib import Path
 from mtrank.cache import Store, digest
 from mtrank.llm.endpoint import Endpoint
 from mtrank.llm.replies import model_shelf
+from mtrank.problems import MtrankError, Problem
 
 
 class Journal:
-    def __init__(self, cache: Path, endpoint: Endpoint) -> None:
-        self.folder = model_shelf(cache, endpoint) / f"batches-{digest(endpoint.address)[:8]}"
-        self.store = Store(self.folder)
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.store = folder, Store(folder)
+
+    @classmethod
+    def of(cls, cache: Path, endpoint: Endpoint) -> "Journal":
+        return cls(model_shelf(cache, endpoint) / f"batches-{digest(endpoint.address)[:8]}")
 
     def write(self, file_id: str, event: str, value: object = True) -> None:
         self.store.put(f"{file_id} {event}", value)
@@ -22,9 +26,17 @@ class Journal:
 
     def pending(self) -> dict[str, tuple[int, float]]:
         """For each file whose replies are still to come: its requests, and when it was sent."""
-        events = (key.rpartition(" ") for key in self.store)
+        files = dict.fromkeys(key.rpartition(" ")[0] for key in self.store)
         return {
-            file_id: self.store[f"{file_id} uploaded"]
-            for file_id, _, event in events
-            if event == "uploaded" and f"{file_id} collected" not in self.store
+            # Either of its lines is enough, should the other be damaged.
+            file_id: self.store.get(f"{file_id} uploaded", (1, 0.0))
+            for file_id in files
+            if f"{file_id} collected" not in self.store
         }
+
+    def refuse_open_batches_elsewhere(self) -> None:
+        for folder in sorted(self.folder.parent.glob("batches-*")):
+            if folder != self.folder and Journal(folder).pending():
+                cause = "An earlier run left a batch for this model open, at another 'base_url'."
+                cure = "Run with that one to collect it or, to buy it again, delete this folder."
+                raise MtrankError(Problem("lost-batch", cause, cure, folder))

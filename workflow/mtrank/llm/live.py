@@ -5,7 +5,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from time import monotonic
 from typing import Any
 
@@ -168,14 +168,11 @@ class LiveRun:
             if sdk.refuses_the_text(error.status_code, error.body):
                 return None
             raise
-        try:
+        with suppress(ValueError):
             response: dict[str, Any] = json.loads(answer.content)
-            response["choices"][0]["message"].keys()
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise openai.APIError(
-                "it is not a chat completion", answer.request, body=None
-            ) from None
-        return response
+            if sdk.is_completion(response):
+                return response
+        raise openai.APIError("it is not a chat completion", answer.request, body=None)
 
     async def _sync(self, replies: Replies) -> None:
         """One fsync serves all the replies that came while the last one ran."""

@@ -56,7 +56,7 @@ def fetch(archive: Archive, work: Work, job: Job) -> float:
 def _fetch(archive: Archive, work: Work, job: Job) -> float:
     endpoint = archive.endpoint
     earlier = Budget(endpoint, 0.0)
-    if Journal(job.cache, endpoint).pending():
+    if (journal := Journal.of(job.cache, endpoint)).pending():
         from mtrank.llm.batch import BatchRun
 
         # An earlier run's budget paid for these, whatever the settings are now.
@@ -65,6 +65,7 @@ def _fetch(archive: Archive, work: Work, job: Job) -> float:
     refuse_over_budget(needed.usd, job.budget_usd)
     budget = Budget(endpoint, job.budget_usd)
     if needed.calls:
+        journal.refuse_open_batches_elsewhere()
         from mtrank.llm.batch import BatchRun
         from mtrank.llm.live import LiveRun
 
