@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 import subprocess
@@ -159,3 +160,10 @@ def test_preview_pays_for_the_new_segments_alone(task, server, capsys):
     assert main(["preview", str(new), "--task", str(task.root), "--pair", "en-de"]) == 0
     assert len(server.requests) == 18 + 2
     assert "New" in capsys.readouterr().out
+
+
+def test_translate_buys_nothing_for_a_name_that_another_file_has(task, server):
+    task.write("system-outputs/en-de/Packed.txt.gz", gzip.compress(b"a\nb\nc\n"))
+    task.configure(baselines={"Packed": {"model": "m", "base_url": server.url}})
+    assert main(["translate", "Packed", "--task", str(task.root), "--overwrite"]) == 1
+    assert server.requests == []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mtrank import layout
-from mtrank.collect.folder import read_folder
+from mtrank.collect.folder import Folder, read_folder
 from mtrank.collect.inputs import Testset
 from mtrank.config import Config
 from mtrank.llm.budget import dollars
@@ -67,10 +67,15 @@ def collect_baseline(
 ) -> Iterator[str]:
     """Yields the lines of a report."""
     translator, cache = config.baseline(system), config.cache.expanduser()
-    testsets = _read_testsets(config, pairs)
+    folder = read_folder(layout.DATA, config)
+    testsets = _choose_testsets(folder, pairs)
     prompt = load_prompt(translator.prompt, "translate", ("translate",))
     work, archive = _Translation(translator, prompt, testsets), Archive(cache, translator)
     paths = {t.pair: layout.DATA / "system-outputs" / t.pair / f"{system}.txt" for t in testsets}
+    for sent in folder.texts.submissions:
+        if sent.system == system and paths.get(sent.pair, sent.file) != sent.file:
+            cause, cure = f"It has a system named '{system}'.", "Remove it, or rename the baseline."
+            raise MtrankError(Problem("repeated-system", cause, cure, sent.file, pair=sent.pair))
     for testset in [] if overwrite else testsets:
         path = paths[testset.pair]
         if path.exists() and estimate(archive, replace(work, testsets=[testset])).calls:
@@ -99,8 +104,7 @@ def collect_baseline(
         yield f"Wrote {path}{gaps}."
 
 
-def _read_testsets(config: Config, pairs: Collection[str]) -> list[Testset]:
-    folder = read_folder(layout.DATA, config)
+def _choose_testsets(folder: Folder, pairs: Collection[str]) -> list[Testset]:
     testsets = folder.texts.testsets
     stop_on_errors([problem for problem in folder.problems if not problem.system])
     for pair in pairs or ([] if testsets else ["any pair"]):
