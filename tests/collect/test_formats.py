@@ -225,3 +225,15 @@ def test_a_test_set_with_nothing_scored_blames_no_submission(tmp_path, form):
     task = Task.empty(tmp_path, unscored={"domains": ["news", "speech"]})
     WRITERS[form](task, "en-de", DOCUMENTS)
     assert task.error().cause == "No segment is scored."
+
+
+def test_nested_json_is_matched_by_its_paths(tmp_path):
+    def fenced(value, **options):
+        return f"```json\n{json.dumps(value, **options)}\n```"
+
+    texts = {"y": {"t": "Eins.", "d": "Zwei."}, "x": {"t": "Drei.", "d": ["Vier.", "Fünf."]}}
+    doc_id, task = "wmt_###_software_###_eng_###_deu_###_a", Task.empty(tmp_path)
+    source = {"doc_id": doc_id, "src_text": fenced(texts), "refs": {"A": fenced(texts)}}
+    task.write("testset.jsonl", [source])
+    task.write("systems/S.jsonl", [{"doc_id": doc_id, "hypothesis": fenced(texts, sort_keys=True)}])
+    assert float(task.run_stages()[0]["chrf++"]) == 100

@@ -196,3 +196,27 @@ def test_sparse_or_constant_judgments_show_no_win(task, rows, expected):
     assert not task.page().select("#human-matrix .win")
     for page in (task.root / "site").glob("*.html"):
         assert "nan" not in task.text(page.name).split()
+
+
+def test_mqm_segments_that_are_numbered_within_documents(task):
+    rows = [mqm_row("Poor", segment, "Other", "major", number=1) for segment in (1, 2, 3)]
+    task.write("human/mqm.tsv", [MQM_HEADER, *rows])
+    assert human_scores(task)["Poor"] == -5
+    rows = [f"Poor\t{doc}\t1\tOther\tmajor" for doc in "ab"]
+    task.write("human/mqm.tsv", ["system\tdoc\tseg_id\tcategory\tseverity", *rows])
+    assert "in two documents" in task.error().cause
+
+
+def test_a_tables_sources_decide_and_must_be_the_test_sets(task):
+    header = ["system", "segment", "source", "score"]
+    task.write("human/a.csv", as_csv([header, ["Good", 1, SOURCES[2], 7]]))
+    judged = collect(task.config(), task.root / "data").judgments["en-de"]
+    assert judged.by_segment[0, 2] == 7
+    task.write("human/a.csv", as_csv([header, ["Good", 1, "From another year.", 7]]))
+    assert "quote a source that is not there" in task.error().cause
+
+
+def test_two_downloads_of_one_campaign_are_refused(task):
+    for name in ("annotations.json", "annotations (1).json"):
+        task.write(f"human/{name}", json.dumps({"campaign": ENTRIES}))
+    assert "Keep the later download" in task.error().cure

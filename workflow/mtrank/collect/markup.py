@@ -16,6 +16,7 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.?)*+)(?:"|\Z)(\s*+:)?', re.DOTALL)
 _JSON_SYNTAX = re.compile(
     r"(?:```(?:json)?|[\s{}\[\],:]|true|false|null|-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?)*+"
 )
+_PATH_DEPTH = 20  # so that runaway brackets take no quadratic time
 _CURES = {
     "blank lines": r"Put one blank line (\n\n) between segments, and none inside them.",
     "html": "Keep one <p>…</p> for each of the source's.",
@@ -29,7 +30,7 @@ class Markup:
     """How a source marks its segments. Its translations are cut in the same way."""
 
     kind: Literal["blank lines", "html", "json", "whole"] = "blank lines"
-    keys: tuple[str, ...] = ()  # of a JSON source's string values
+    keys: tuple[str, ...] = ()  # the paths of a JSON source's string values
 
     @classmethod
     def of_wmt26(cls, source: str) -> "Markup":
@@ -73,19 +74,31 @@ def _html_text(part: str) -> str:
 
 
 def _string_values(text: str) -> list[tuple[str, str]]:
-    """Each string value with its key. Words outside the strings join the value after them."""
-    values, key, stray, position = [], "", [], 0
+    """Each string value with its path. Words outside the strings join the value after them."""
+    values, stray, position = [], [], 0
+    path: list[str | int] = []
     for match in _STRING.finditer(text):
-        stray += _stray_words(text[position : match.start()])
-        position = match.end()
+        between, position = text[position : match.start()], match.end()
+        stray += _stray_words(between)
+        _follow(path, between)
         if match[2]:
-            key = match[1]
+            path[-1:] = [_unescape(match[1])]
         else:
-            values.append((key, " ".join([*stray, _unescape(match[1])])))
+            values.append((repr(path[-_PATH_DEPTH:]), " ".join([*stray, _unescape(match[1])])))
             stray = []
     if stray := stray + _stray_words(text[position:]):
         values.append(("", " ".join(stray)))
     return values
+
+
+def _follow(path: list[str | int], between: str) -> None:
+    for mark in between:
+        if mark in "{[":
+            path.append("" if mark == "{" else 0)
+        elif mark in "}]":
+            del path[-1:]
+        elif mark == "," and path and isinstance(path[-1], int):
+            path[-1] += 1
 
 
 def _stray_words(between: str) -> list[str]:

@@ -26,6 +26,7 @@ class Judgment:
     segment: int | None = None  # its line in the source, from 1
     annotator: str = ""
     time: float = 0.0
+    campaign: str = ""  # where each download holds the whole log so far
     spans: list[Span] = field(default_factory=list)
     post_edit: str | None = None
     # What the annotator saw, where the format says.
@@ -88,3 +89,8 @@ def _named_in(text: str, pairs: list[str]) -> list[str]:
     if longest := [one for one in named if not any(one in other for other in {*named} - {one})]:
         return longest
     return [pair for pair in pairs if has("-?".join(part.base for part in parse_pair(pair)))]
+
+
+def letters(text: str) -> str:
+    """What is left to compare once a tool has changed spaces and quotes."""
+    return "".join(filter(str.isalnum, text)) or text.strip()

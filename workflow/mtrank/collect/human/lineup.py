@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mtrank.collect.human.judgment import Judgment
+from mtrank.collect.human.judgment import Judgment, letters
 from mtrank.collect.imported import Frame
 from mtrank.judgments import Judgments, PostEdit, Protocol
 from mtrank.problems import MtrankError, Problem, count, suggest
@@ -53,6 +53,7 @@ class Lineup:
         cells: Cells = {}
         for (system, position, _, _), judgment in latest.items():
             cells.setdefault((system, position), []).append(judgment)
+        self._check_sources(cells)
         self._check_translations(cells)
         return cells
 
@@ -63,7 +64,7 @@ class Lineup:
         positions = self.frame.positions.get(judgment.segment or 0)
         if judgment.source:
             # A tool's own numbers may skip the canary or the test suites; the text cannot.
-            alike = self._by_source.get(_letters(judgment.source), [])
+            alike = self._by_source.get(letters(judgment.source), [])
             if alike and not (positions and positions[0] in alike):
                 return self._choose_among(alike, judgment)
         if positions is None:
@@ -91,8 +92,17 @@ class Lineup:
     def _by_source(self) -> dict[str, list[int]]:
         positions = defaultdict(list)
         for position, source in enumerate(self.sources):
-            positions[_letters(source)].append(position)
+            positions[letters(source)].append(position)
         return positions
+
+    def _check_sources(self, cells: Cells) -> None:
+        """A source that the test set lacks goes by its number, which is safe for a few only."""
+        quoting = [j for judgments in cells.values() for j in judgments if j.source]
+        foreign = [j for j in quoting if letters(j.source or "") not in self._by_source]
+        if self.sources and 2 * len(foreign) > len(quoting):
+            cause = f"{len(foreign)} of {len(quoting)} judgments quote a source that is not there."
+            cure = "Use the test set that people saw."
+            self.problems += foreign[0].fault("unknown-segment", cause, cure).problems
 
     def _check_translations(self, cells: Cells) -> None:
         """Scores for another version of a submission say nothing about this one."""
@@ -104,7 +114,7 @@ class Lineup:
                 if seen is not None and system in self.texts and position != _WHOLE_SYSTEM:
                     compared[system] += 1
                     sent = self.texts[system][position]
-                    if seen != sent and _letters(seen) != _letters(sent):
+                    if seen != sent and letters(seen) != letters(sent):
                         different[system].append(judgment)
         for system, (first, *others) in different.items():
             cause = (
@@ -192,7 +202,3 @@ def _place(span: Span, seen: str | None, text: str) -> Span:
     if not 0 <= start < end:
         start = end = 0
     return Span(start, end, span.severity, span.category)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)) or text.strip()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
+from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder, letters
 from mtrank.collect.tables import Row, read_table
 from mtrank.problems import MtrankError, Problem, gather
 from mtrank.spans import Span
@@ -24,11 +24,17 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
     if not segment:
         cure = "Add the column seg_id: the segment's line in the source, from 1."
         raise MtrankError(header.fault("no-header", "No column numbers the segments.", cure))
-    ratings: dict[tuple[str, str, int, str], Judgment] = {}
+    ratings: dict[tuple[str, str, int, str, str], Judgment] = {}
+    documents: dict[tuple[str, int], str] = {}
     for row in rows:
         pair = pairs.find(row["pair"])
         with gather(problems):
-            key = (pair, row["system"], row.whole_number(segment), row["rater"])
+            number, source = row.whole_number(segment), _MARK.sub("", row["source"])
+            if documents.setdefault((pair, number), row["doc"]) != row["doc"] and not source:
+                cause = f"'{segment}' is {number} in two documents."
+                cure = "Number the segments by their line in the source, or add the column source."
+                raise MtrankError(row.fault("bad-value", cause, cure))
+            key = (pair, row["system"], number, letters(source), row["rater"])
             if key not in ratings:
                 ratings[key] = Judgment(
                     path,
@@ -37,9 +43,9 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                     pair,
                     row["system"],
                     0.0,
-                    segment=key[2],
+                    segment=number,
                     annotator=row["rater"],
-                    source=_MARK.sub("", row["source"]) or None,
+                    source=source or None,
                     translation=_MARK.sub("", row["target"]) or None,
                 )
             _add_error(ratings[key], row)

@@ -98,6 +98,7 @@ def _read_campaign(
                     fmean(sliders) if answer.score is None and sliders else answer.score,
                     segment=item.segment,
                     annotator=user,
+                    campaign=name or path.name.partition(".jsonl")[0],
                     spans=list(_spans(answer.error_spans, text)),
                     post_edit=answer.textfield and _unguard(answer.textfield),
                     source=_unguard(item.src or ""),

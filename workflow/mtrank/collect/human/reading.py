@@ -7,7 +7,7 @@ from mtrank.collect.human import appraise, mqm, pearmut, table
 from mtrank.collect.human.judgment import Judgment, PairFinder
 from mtrank.collect.names import Files
 from mtrank.collect.tables import has_columns
-from mtrank.problems import Problem, gather
+from mtrank.problems import MtrankError, Problem, gather
 from mtrank.progress import progress
 from mtrank.textfiles import read_text
 
@@ -17,11 +17,17 @@ def read_judgments(
 ) -> dict[str, list[Judgment]]:
     """By pair, in the order of the files and their rows."""
     by_pair: dict[str, list[Judgment]] = {}
+    logs: dict[tuple[str, str, str], Path] = {}
     for role, path in progress(files, "Reading judgments"):
         with gather(problems):
             read = pearmut.read if role.kind == "human json" else _read_table
             found = list(read(path, PairFinder(pairs, path, role.name), problems))
             for judgment in found:
+                log = (judgment.campaign, judgment.annotator, judgment.pair)
+                if judgment.campaign and (other := logs.setdefault(log, path)) != path:
+                    cause = f"{other} has the same annotator's work in the same campaign."
+                    cure = "Keep the later download alone: it holds all that still counts."
+                    raise MtrankError(Problem("repeated-file", cause, cure, path))
                 by_pair.setdefault(judgment.pair, []).append(judgment)
             if not found and all(problem.file != path for problem in problems):
                 problems.append(
