@@ -156,8 +156,8 @@ class Task:
         ]
 
     def outputs(self):
-        """Every file that a run leaves, apart from its logs and Snakemake's empty marks."""
-        marks = (".snakemake_timestamp", layout.RENDERED.name)
+        """Every file that a run leaves, apart from its logs and the marks of when it ran."""
+        marks = (".snakemake_timestamp", layout.RECEIPT.name)
         return {
             path.relative_to(self.root): path.read_bytes()
             for folder in (layout.RESULTS, layout.SITE)

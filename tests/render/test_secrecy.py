@@ -143,3 +143,11 @@ def test_a_translation_in_the_place_of_an_id_stays_out(task):
     task.run_stages()
     assert "Swap.jsonl, line 1" in task.text("method.html")
     assert "Un secret" not in everything(task)
+
+
+def test_published_text_is_not_left_behind_when_the_sites_list_is_lost(task):
+    task.configure(site={"publish_text": True})
+    task.run_stages()
+    (task.root / "site/.mtrank-files").unlink()
+    task.configure()
+    assert task.error().message.startswith("site/segments/")

@@ -72,6 +72,20 @@ def test_a_site_whose_build_failed_is_built_again(task, clean):
     assert task.outputs() == clean
 
 
+def test_damaged_outputs_are_made_again(task, clean):
+    task.run()
+    for name in ("results/leaderboard.tsv", "results/collected/plan.json", "site/pairs/en-de.html"):
+        (task.root / name).write_bytes((task.root / name).read_bytes()[:-9])
+        assert "Nothing to be done" not in task.run("--dry-run").stdout
+        task.run()
+        assert task.outputs() == clean, name
+    (task.root / "results/scores/bleu/en-de.json").unlink()
+    with (task.root / "site/.mtrank-files").open("ab") as manifest:
+        manifest.write(b"\xff")
+    task.run()
+    assert task.outputs() == clean
+
+
 def test_two_runs_at_once(task, clean):
     runs = [start(task), start(task)]
     reports = [run.communicate()[1] for run in runs]

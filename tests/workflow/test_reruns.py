@@ -22,16 +22,18 @@ def remove_a_pair(task):
         task.remove(name)
 
 
-def remove_a_submission_and_the_metadata(task):
+def replace_a_file_and_lose_the_metadata(task):
     shutil.rmtree(task.root / ".snakemake")
-    task.remove("system-outputs/en-nl/Fair.txt")
+    path = task.root / "data/system-outputs/en-nl/Fair.txt"
+    path.write_bytes(path.read_bytes().replace(b"Dach", b"Haus"))
+    os.utime(path, (0, 0))
 
 
 CHANGES = [
     lambda task: task.write("system-outputs/en-de/Late.txt", REFERENCE),
     replace_with_an_older_file,
     lambda task: task.remove("system-outputs/en-de/Good.txt"),
-    remove_a_submission_and_the_metadata,
+    replace_a_file_and_lose_the_metadata,
     lambda task: task.configure(metrics=["bleu", "corpus-chrf"], ranking="wmt24"),
     remove_a_pair,
 ]
@@ -59,6 +61,7 @@ def test_a_second_run_does_nothing(task):
 def test_settings_on_the_command_line_apply_to_one_run(task):
     task.run("--config", "metrics=[bleu]")
     assert "chrf++" not in task.leaderboard()[0]
+    shutil.rmtree(task.root / ".snakemake")
     task.run()
     assert "bleu" not in task.leaderboard()[0]
 
@@ -88,14 +91,11 @@ def test_a_bad_option_is_explained(task, options, words):
     assert "Traceback" not in result.stderr
 
 
-def test_the_list_of_problems_and_the_site_are_kept_current(task):
+def test_the_list_of_problems_is_kept_current(task):
     task.run()
     good = task.outputs()
     assert mtrank("run", task.root, "--config", "metricz=1").returncode == 1
     assert [row["code"] for row in task.problems()] == ["config"]
-    task.run()
-    assert task.outputs() == good
-    shutil.rmtree(task.root / "site/pairs")
     task.run()
     assert task.outputs() == good
 

@@ -7,7 +7,7 @@ import traceback
 from importlib import import_module
 from pathlib import Path
 
-from mtrank import layout, locks
+from mtrank import layout, locks, receipt
 from mtrank.machine import usable_cores
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.process import spare_the_collector
@@ -25,6 +25,7 @@ def main() -> int:
     parser.add_argument("--part", type=int)
     parser.add_argument("--parts", type=int)
     parser.add_argument("--conda", action="store_true")
+    parser.add_argument("--sign", metavar="FINGERPRINT")
     parser.add_argument("--log", type=Path)
     arguments = parser.parse_args()
     spare_the_collector()
@@ -34,6 +35,8 @@ def main() -> int:
             if arguments.log:
                 locks.hold_as_job()
             _run(arguments)
+            if arguments.sign:
+                receipt.sign(arguments.sign)
     except MtrankError as error:
         _report(error, arguments.log, is_ranked=arguments.stage in ("rank", "render"))
         return 1

@@ -1,7 +1,6 @@
 """What the Snakefile asks of the package. Nothing here imports more than Snakemake does."""
 
 import csv
-import hashlib
 import json
 import os
 import re
@@ -13,17 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mtrank import layout, locks
-from mtrank.cache import code_digest
+from mtrank import layout, locks, receipt
 from mtrank.config import load_config
 from mtrank.machine import GPUS_VARIABLE, gpu_count, usable_cores
 from mtrank.metrics.base import Family, Metric
 from mtrank.overrides import read_overrides
 from mtrank.problems import MtrankError, count, explaining_os_errors
-from mtrank.render.publish import is_whole
 from mtrank.tsv import write_problems
 
-_PLAIN = re.compile(r"[\w/.+-]+")
+# It is gone before each run, so to ask for it is to have `collect` run, and all after it.
+_RESTART = Path(".snakemake/restart")
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,8 @@ class Pipeline:
     metrics: dict[str, Metric]
     signatures: dict[str, str]
     overrides: str  # JSON of what --config and --configfile gave
+    fingerprint: str
+    restart: list[Path]  # empty if the outputs are current
     cores: int
     uses_conda: bool
 
@@ -43,20 +43,24 @@ class Pipeline:
             with explaining_os_errors():
                 if is_real_run:
                     locks.hold_as_run(Path.cwd())
-                    if not is_whole(layout.SITE):
-                        layout.RENDERED.unlink(missing_ok=True)
+                    _RESTART.unlink(missing_ok=True)
                 overrides = read_overrides(workflow.config_settings)
                 metrics = load_config(layout.CONFIG, overrides).active_metrics()
                 signatures = {name: metric.signature() for name, metric in metrics.items()}
+                fingerprint = receipt.fingerprint(overrides, signatures)
+                is_stale = workflow.is_main_process and not receipt.holds(fingerprint)
         except MtrankError as error:
             if is_real_run:
                 with suppress(OSError):
-                    layout.RANKING.unlink(missing_ok=True)  # so that a good run rewrites the list
                     write_problems(layout.PROBLEMS, error.problems)
             sys.exit(str(error))
         methods = {method.name for method in workflow.deployment_settings.deployment_method}
         cores = min(workflow.resource_settings.cores or 1, usable_cores())
-        return cls(metrics, signatures, json.dumps(overrides), cores, "CONDA" in methods)
+        restart = [_RESTART] if is_stale else []
+        uses_conda = "CONDA" in methods
+        return cls(
+            metrics, signatures, json.dumps(overrides), fingerprint, restart, cores, uses_conda
+        )
 
     def launcher(self, wildcards: Any = None) -> str:
         """The command that starts a job. As a resource, it can change without a rerun."""
@@ -106,31 +110,9 @@ class Pipeline:
     def gpus(self, wildcards: Any) -> int:
         return 0 if self.parts(wildcards) else self.gpus_of_part(wildcards)
 
-    def data_paths(self, wildcards: Any) -> list[Path]:
-        """Enough for Snakemake to see a change even if its own records are lost.
-
-        That is the newest file, and the folders, whose times tell of a removal. Snakemake would
-        interpret names such as `<x>` and `{x}`, so those are left to the fingerprint.
-        """
-        files = [path for path in layout.files_under(layout.DATA) if path.exists()]
-        newest = sorted(files, key=lambda path: path.stat().st_mtime_ns)[-1:]
-        paths = {*newest, *(folder for file in files for folder in file.parents[:-1])}
-        return sorted(path for path in paths if _PLAIN.fullmatch(str(path)))
-
-    def fingerprint(self) -> str:
-        """Changes with any input or any of mtrank's code.
-
-        Snakemake sees neither imported modules, nor a file that was replaced by an older one, as
-        `mv`, `cp -p` and `unzip` do; the inode's change time shows that.
-        """
-        digest = hashlib.sha256(code_digest().encode())
-        for path in [layout.CONFIG, *layout.files_under(layout.DATA)]:
-            stat = path.stat() if path.exists() else path.lstat()
-            digest.update(repr((str(path), stat.st_size, stat.st_ctime_ns)).encode())
-        return digest.hexdigest()[:16]
-
-    def cancel_timers(self) -> None:
-        """Snakemake's scheduler leaves some behind, which would delay the exit by a second."""
+    def clean_up(self) -> None:
+        _RESTART.unlink(missing_ok=True)
+        # Snakemake's scheduler leaves timers behind, which would delay the exit by a second.
         for thread in threading.enumerate():
             if isinstance(thread, threading.Timer):
                 thread.cancel()

@@ -1,10 +1,10 @@
 rule collect:
     """Read and validate data/, and decide what each pair is ranked on."""
     input:
-        config=layout.CONFIG,
-        data=pipeline.data_paths,
+        layout.CONFIG,
     output:
-        directory(layout.COLLECTED),
+        folder=directory(layout.COLLECTED),
+        restart=touch(pipeline.restart),
     log:
         layout.LOGS / "collect.log",
     conda:
@@ -13,6 +13,6 @@ rule collect:
         job=pipeline.launcher(),
     params:
         overrides=pipeline.overrides,
-        fingerprint=pipeline.fingerprint(),
+        fingerprint=pipeline.fingerprint,
     shell:
         "{resources.job} collect --overrides {params.overrides:q} --log {log:q}"

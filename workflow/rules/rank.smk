@@ -1,7 +1,7 @@
 rule rank:
     """Combine the scores into AutoRank, and select systems for human evaluation."""
     input:
-        collected=rules.collect.output,
+        collected=rules.collect.output.folder,
         scores=[layout.SCORES / metric for metric in pipeline.metrics],
     output:
         ranking=layout.RANKING,

@@ -1,7 +1,7 @@
 rule preflight:
     """Check packages, keys, licences and the budget, before anything is scored."""
     input:
-        rules.collect.output,
+        rules.collect.output.folder,
     output:
         layout.ALLOWANCES,
     log:
@@ -20,7 +20,7 @@ rule preflight:
 rule score_reference:
     """Score every pair with one metric."""
     input:
-        rules.collect.output,
+        rules.collect.output.folder,
         pipeline.clearance,
         pipeline.parts,
     output:
@@ -54,7 +54,7 @@ use rule score_reference as score_judge with:
 rule score_part:
     """Fill the cache with one share of a trained metric's segments, on a GPU of its own."""
     input:
-        rules.collect.output,
+        rules.collect.output.folder,
         rules.preflight.output,
     output:
         temp(touch(layout.PARTS / "{metric}.{part}")),

@@ -5,11 +5,16 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
+
+from mtrank.problems import MtrankError, Problem
 
 # It lies in the site itself, so that old pages still go when results/ has been deleted.
 MANIFEST = ".mtrank-files"
 DRAFT = ".mtrank-draft"
+# What each of our pages, and each file of the segment browser, holds.
+_MARKS = {"*.html": b"Made with mtrank", "*.js": b'receive({"canary":'}
 
 
 @contextmanager
@@ -25,8 +30,9 @@ def publishing(site: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def is_whole(site: Path) -> bool:
-    return all((site / name).is_file() for name in _listed(site))
+def published_files(site: Path) -> set[str]:
+    manifest = site / MANIFEST
+    return set(manifest.read_text("utf-8", "ignore").splitlines()) if manifest.exists() else set()
 
 
 def write(path: Path, text: str) -> None:
@@ -34,15 +40,11 @@ def write(path: Path, text: str) -> None:
     path.write_bytes(text.encode())
 
 
-def _listed(site: Path) -> set[str]:
-    manifest = site / MANIFEST
-    return set(manifest.read_text("utf-8").splitlines()) if manifest.exists() else set()
-
-
 def _move_in(draft: Path, site: Path) -> None:
     """All that can fail for want of space, or for a thing in the way, comes before any move."""
     names = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
-    manifest, previous = site / MANIFEST, _listed(site)
+    manifest, previous = site / MANIFEST, published_files(site)
+    _refuse_strays(site, names | previous)
     for target in (site / name for name in names):
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.is_dir():
@@ -58,6 +60,17 @@ def _move_in(draft: Path, site: Path) -> None:
     for name in previous - names:
         _remove(site / name, site)
     after.replace(manifest)
+
+
+def _refuse_strays(site: Path, known: set[str]) -> None:
+    """If the manifest was lost, old pages could go on showing what is now withheld."""
+    for folder, (pattern, mark) in product(("pairs", "systems", "segments"), _MARKS.items()):
+        for path in sorted((site / folder).rglob(pattern)):
+            is_unlisted = path.relative_to(site).as_posix() not in known and path.is_file()
+            if is_unlisted and mark in path.read_bytes():
+                cause = f"An earlier build made it, but {site / MANIFEST} does not list it."
+                cure = f"Save any files of your own, delete {site}/, and run again."
+                raise MtrankError(Problem("stray-page", cause, cure, path))
 
 
 def _remove(path: Path, site: Path) -> None:
