@@ -27,7 +27,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 class _BareCache(FunctionCache):
     """Numba's own cache first sets up the whole compiler, which takes longer than scoring a file.
 
-    No option turns that off, so pyproject.toml admits only versions on which this was tested.
+    No option turns that off, so pyproject.toml admits no version newer than this was tested on.
     """
 
     def load_overload(self: Any, sig: object, target_context: object) -> object:
