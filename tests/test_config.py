@@ -87,3 +87,9 @@ def test_null_leaves_a_key_unset(task, null):
     config = task.config()
     assert (config.human_caveat, str(config.cache)) == ("", "cache")
     assert config.exclude == {"A": "", "null": "null"}
+
+
+def test_null_leaves_a_key_of_a_baseline_unset(task):
+    task.configure(f"{START}baselines: {{B: {{model: gpt-4.1, max_tokens: null, prompt: null}}}}")
+    baseline = task.config().baseline("B")
+    assert (baseline.max_tokens, baseline.prompt) == (8192, None)

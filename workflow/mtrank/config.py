@@ -27,7 +27,7 @@ from mtrank.overrides import blaming_overrides
 from mtrank.problems import MtrankError, Problem, gather, stop_on_errors, suggest
 from mtrank.rank.settings import RankSettings
 from mtrank.render.settings import RenderSettings
-from mtrank.settings import Names, Settings, refuse_unknown_keys, validate
+from mtrank.settings import Names, Settings, refuse_unknown_keys, validate, without_unset
 from mtrank.yamlfiles import read_yaml
 
 
@@ -154,7 +154,7 @@ def _baseline(name: str, options: dict[str, Any]) -> Translator:
     if name.startswith(".") or re.search(r"[/\\]", name):
         raise ValueError("A baseline's name becomes a file's name. Choose a plainer one.")
     refuse_unknown_keys(options, [field.name for field in fields(Translator)])
-    return validate(Translator, options)
+    return validate(Translator, without_unset(options))
 
 
 def _explain(error: ValidationError, path: Path, *prefix: str) -> list[Problem]:

@@ -24,6 +24,10 @@ Names = Annotated[list[str], BeforeValidator(_listed)]
 Exclusions = Annotated[dict[str, str], BeforeValidator(_with_reasons)]
 
 
+def without_unset(given: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in given.items() if value not in ("", None)}
+
+
 def refuse_unknown_keys(given: Iterable[object], known: list[str]) -> None:
     known_keys = f"The keys here are {', '.join(known)}."
     faults = [
@@ -46,7 +50,7 @@ class Settings(BaseModel):
         if not isinstance(given, dict):
             raise ValueError("Expected lines of the form 'key: value'.")
         refuse_unknown_keys(given, list(cls.model_fields))
-        return {key: value for key, value in given.items() if value not in ("", None)}
+        return without_unset(given)
 
 
 adapter: Any = cache(TypeAdapter)

@@ -11,7 +11,7 @@ from mtrank.metrics.imported import Imported
 from mtrank.metrics.judges import GembaDa, GembaEsa, GembaMqm
 from mtrank.metrics.metricx import MetricX
 from mtrank.problems import suggest
-from mtrank.settings import refuse_unknown_keys, validate
+from mtrank.settings import refuse_unknown_keys, validate, without_unset
 
 KINDS: dict[str, type[Metric]] = {
     "comet": Comet,
@@ -27,7 +27,7 @@ def define_metric(name: str, options: dict[str, Any]) -> Metric:
     """A new metric of some kind, a variant of a built-in one, or a built-in one adjusted."""
     if not is_usable_id(name):
         raise ValueError("Choose a new id, of lower-case letters, digits and . + _ -")
-    given = {key: value for key, value in options.items() if value not in ("", None)}
+    given = without_unset(options)
     is_published = look_up(name) is not None
     kind = str(given.pop("kind", name if is_published else ""))
     if kind in KINDS:
