@@ -71,14 +71,11 @@ def collect_baseline(
     testsets = _choose_testsets(folder, pairs)
     prompt = load_prompt(translator.prompt, "translate", ("translate",))
     work, archive = _Translation(translator, prompt, testsets), Archive(cache, translator)
-    paths = {t.pair: layout.DATA / "system-outputs" / t.pair / f"{system}.txt" for t in testsets}
-    for sent in folder.texts.submissions:
-        if sent.system == system and paths.get(sent.pair, sent.file) != sent.file:
-            cause, cure = f"It has a system named '{system}'.", "Remove it, or rename the baseline."
-            raise MtrankError(Problem("repeated-system", cause, cure, sent.file, pair=sent.pair))
-    for testset in [] if overwrite else testsets:
-        path = paths[testset.pair]
-        if path.exists() and estimate(archive, replace(work, testsets=[testset])).calls:
+    for testset in testsets:
+        path = _output_file(testset.pair, system)
+        _refuse_namesakes(folder, testset.pair, system)
+        own = replace(work, testsets=[testset])
+        if path.exists() and not overwrite and estimate(archive, own).calls:
             raise _is_taken(path)
     with meter(sum(len(_documents(t)) for t in testsets), system, " documents") as bar:
         job = reporting_to(bar, Job(cache=cache, budget_usd=config.budget_usd))
@@ -95,7 +92,7 @@ def collect_baseline(
         lines = [testset.canary or ""] + [""] * (testset.line_count - 1)
         for line, text in zip(testset.lines, texts, strict=True):
             lines[line - 1] = re.sub(r"\s*\n\s*", " ", text.strip())
-        path = paths[testset.pair]
+        path = _output_file(testset.pair, system)
         content = "".join(f"{line}\n" for line in lines).encode(errors="replace")
         if path.exists() and path.read_bytes() != content and not overwrite:
             raise _is_taken(path)
@@ -118,6 +115,17 @@ def _documents(testset: Testset) -> list[list[int]]:
     if not any(testset.segments.documents):
         return [[position] for position in range(len(testset.sources))]
     return list(testset.segments.by_document().values())
+
+
+def _output_file(pair: str, system: str) -> Path:
+    return layout.DATA / "system-outputs" / pair / f"{system}.txt"
+
+
+def _refuse_namesakes(folder: Folder, pair: str, system: str) -> None:
+    for sent in folder.texts.submissions:
+        if (sent.pair, sent.system) == (pair, system) and sent.file != _output_file(pair, system):
+            cause, cure = f"It has a system named '{system}'.", "Remove it, or rename the baseline."
+            raise MtrankError(Problem("repeated-system", cause, cure, sent.file, pair=pair))
 
 
 def _is_taken(path: Path) -> MtrankError:

@@ -62,8 +62,7 @@ def settings_of(task: Path | None) -> AbstractContextManager["Config | None"]:
     return inside(task) if task else nullcontext()
 
 
-def require_task(task: Path, hint: str = "") -> None:
+def require_task(task: Path, cure: str = "Start one with: mtrank init DIR") -> None:
     if not (task / layout.CONFIG).is_file():
         cause = f"'{task}' is not a task folder: it has no {layout.CONFIG}."
-        cure = f"{hint}, or start" if hint else "Start"
-        raise MtrankError(Problem("no-task", cause, f"{cure} one with: mtrank init DIR"))
+        raise MtrankError(Problem("no-task", cause, cure))

@@ -24,7 +24,7 @@ def read_testset(
     for name, path in references.items():
         texts[name] = [""] * len(bare.sources)  # a faulty reference is not also reported as absent
         with gather(problems, pair):
-            texts[name] = align(read_lines(path), path, bare)[0]
+            texts[name] = _read_aligned(path, bare)
             problems += _check_reference(texts[name], bare, path)
     segments = bare.segments
     if documents:
@@ -75,6 +75,10 @@ def align(
     raise MtrankError(Problem("line-count", cause, cure, path, min(len(lines), expected) + 1))
 
 
+def _read_aligned(path: Path, testset: Testset) -> list[str]:
+    return align(read_lines(path), path, testset)[0]
+
+
 def _check_reference(texts: list[str], testset: Testset, path: Path) -> list[Problem]:
     pairs = zip(testset.lines, testset.sources, texts, strict=True)
     empty = [line for line, source, text in pairs if source.strip() and not text.strip()]
@@ -102,7 +106,7 @@ def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Te
 
 
 def _read_documents(path: Path, testset: Testset) -> Segments:
-    rows = [line.strip().split("\t") for line in align(read_lines(path), path, testset)[0]]
+    rows = [line.strip().split("\t") for line in _read_aligned(path, testset)]
     cause, cure = "This is not a domain and a document id.", "Write the two with a tab between."
     if faults := [
         Problem("bad-documents", cause, cure, path, line)

@@ -1,6 +1,7 @@
 """Write the selected systems' documents for human evaluation: a Pearmut campaign and a table."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import chdir
 from pathlib import Path
 
 from mtrank import layout
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from mtrank.export.batches import Options
     from mtrank.export.files import export
-    from mtrank.tasks import inside
+    from mtrank.tasks import require_task
 
     task = arguments.task or arguments.folder
     out = arguments.out or task / layout.EXPORT
@@ -29,7 +30,8 @@ def run(arguments: Namespace) -> None:
     options = Options(
         arguments.annotators, arguments.documents, arguments.references, arguments.post_edit
     )
-    with inside(task):
+    require_task(task)
+    with chdir(task):
         print(*export(arguments.pair, options, folder), sep="\n")
     print(f"The files are in {out}. Put the judgments in {task / layout.DATA / 'human'}.")
 

@@ -29,7 +29,8 @@ def _hand_over(task: Path, options: list[str]) -> None:
     from mtrank.tasks import require_task
     from mtrank.yamlfiles import read_yaml
 
-    require_task(task, "Name the task's folder first: mtrank run DIR [options]")
+    hint = "Name the task's folder first: mtrank run DIR [options]"
+    require_task(task, f"{hint}, or start one with: mtrank init DIR")
     workflow = layout.BUNDLE / "workflow"
     for index, (option, value) in enumerate(pairwise(options), 1):
         # `--profile slurm` names the bundled profile, unless the user has one of that name.
