@@ -23,6 +23,12 @@ def installed(tmp_path_factory):
     return target
 
 
+def offer(folder, package, entry_points):
+    (record := folder / f"{package}-1.dist-info").mkdir()
+    (record / "METADATA").write_text(f"Name: {package}\nVersion: 1\n")
+    (record / "entry_points.txt").write_text(f"[mtrank.metrics]\n{entry_points}\n")
+
+
 def environment(*folders):
     paths = [*map(str, folders), *filter(None, [os.environ.get("PYTHONPATH")])]
     return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
@@ -51,9 +57,7 @@ def test_the_example_ranks_a_task_and_takes_options(task, installed):
     ],
 )
 def test_a_fault_is_explained(task, installed, tmp_path, name, words):
-    (record := tmp_path / "faulty-1.dist-info").mkdir()
-    (record / "METADATA").write_text("Name: faulty\nVersion: 1\n")
-    (record / "entry_points.txt").write_text("[mtrank.metrics]\nbroken = absent:X\nodd = os:sep\n")
+    offer(tmp_path, "faulty", "broken = absent:X\nodd = os:sep")
     task.configure(metrics=[name])
     result = mtrank("plan", task.root, env=environment(installed, tmp_path))
     assert result.returncode == 1
@@ -62,9 +66,7 @@ def test_a_fault_is_explained(task, installed, tmp_path, name, words):
 
 
 def test_autorank_knows_the_direction_of_another_package_s_metric(tmp_path):
-    (record := tmp_path / "errors-1.dist-info").mkdir()
-    (record / "METADATA").write_text("Name: errors\nVersion: 1\n")
-    (record / "entry_points.txt").write_text("[mtrank.metrics]\nerrors = errors:METRIC\n")
+    offer(tmp_path, "errors", "errors = errors:METRIC")
     (tmp_path / "errors.py").write_text(
         "from mtrank.metrics.ter import Ter\nMETRIC = Ter(id='errors', label='Errors')\n"
     )

@@ -76,7 +76,9 @@ def test_damaged_outputs_are_made_again(task, clean):
     task.run()
     for name in ("results/leaderboard.tsv", "results/collected/plan.json", "site/pairs/en-de.html"):
         (task.root / name).write_bytes((task.root / name).read_bytes()[:-9])
-        assert "Nothing to be done" not in task.run("--dry-run").stdout
+        planned = task.run("--dry-run").stdout
+        assert "Nothing to be done" not in planned
+        assert "rule collect:" in planned
         task.run()
         assert task.outputs() == clean, name
     (task.root / "results/scores/bleu/en-de.json").unlink()

@@ -29,11 +29,17 @@ def replace_a_file_and_lose_the_metadata(task):
     os.utime(path, (0, 0))
 
 
+def remove_a_submission_and_the_metadata(task):
+    shutil.rmtree(task.root / ".snakemake")
+    task.remove("system-outputs/en-nl/Fair.txt")
+
+
 CHANGES = [
     lambda task: task.write("system-outputs/en-de/Late.txt", REFERENCE),
     replace_with_an_older_file,
     lambda task: task.remove("system-outputs/en-de/Good.txt"),
     replace_a_file_and_lose_the_metadata,
+    remove_a_submission_and_the_metadata,
     lambda task: task.configure(metrics=["bleu", "corpus-chrf"], ranking="wmt24"),
     remove_a_pair,
 ]
