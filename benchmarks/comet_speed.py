@@ -18,11 +18,11 @@ import numpy as np
 import torch
 from common import SCRATCH, timed, wmt24
 
-from mtrank.corpus import Corpus
-from mtrank.machine import usable_cores
 from mtrank.metrics.base import Job
-from mtrank.metrics.comet import Comet
-from mtrank.scoring.trained.engine import Engine
+from mtrank.metrics.trained.comet import Comet
+from mtrank.metrics.trained.engine import Engine
+from mtrank.model.corpus import Corpus
+from mtrank.runtime.machine import usable_cores
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from seeded_models import comet_checkpoint

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from mtrank.textfiles import read_lines
+from mtrank.files.textfiles import read_lines
 
 Result = TypeVar("Result")
 _SCRATCH = tempfile.TemporaryDirectory()

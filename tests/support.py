@@ -12,9 +12,10 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from mtrank import MtrankError, layout
+from mtrank import MtrankError
 from mtrank.collect import stage as collect
-from mtrank.config import Config, load_config
+from mtrank.config.task import Config, load_config
+from mtrank.files import layout
 from mtrank.metrics.base import Job
 from mtrank.rank import stage as rank
 from mtrank.render import stage as render

@@ -3,9 +3,9 @@ from dataclasses import fields
 
 import pytest
 
+from mtrank.config.base import Settings
+from mtrank.config.define import KINDS
 from mtrank.metrics.catalog import built_in
-from mtrank.metrics.define import KINDS
-from mtrank.settings import Settings
 from support import OUTPUTS, REPOSITORY, column
 
 START = "name: T\nmetrics: [chrf++]\n"

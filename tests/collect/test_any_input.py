@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from collect.formats import DOCUMENTS, WRITERS, Document
 from mtrank import MtrankError
 from mtrank.collect.stage import collect
-from mtrank.config import Config
-from mtrank.tsv import write_table
+from mtrank.config.task import Config
+from mtrank.files.tsv import write_table
 from support import OUTPUTS, Task
 
 AWKWARD = st.sampled_from([*"<>&\"'\\{}[]:, \t\u2028\x85好😀", "&amp;", "]]>", "_#_", "```"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from collect.formats import DOCUMENTS, SUITE, WRITERS, as_json, write_xml, xml
-from mtrank.collect.markup import Markup
+from mtrank.collect.formats.markup import Markup
 from support import OUTPUTS, Task, column
 
 METRICS = ["chrf++", "bleu"]

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collect.formats import DOCUMENTS, write_wmt25
-from mtrank.collect.realign import realign
+from mtrank.collect.formats.realign import realign
 from support import OUTPUTS, SOURCES, Task, column, lines_of
 
 _SENTENCE_END = re.compile(r"[.!?।] |[。！？]")

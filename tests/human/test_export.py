@@ -10,7 +10,7 @@ import pytest
 from human.judged import as_csv, human_scores
 from mtrank.cli import main
 from mtrank.collect.stage import collect
-from mtrank.spans import Span
+from mtrank.model.spans import Span
 from render.conftest import browser  # noqa: F401
 from support import OUTPUTS, SOURCES, read_tsv
 

@@ -13,7 +13,7 @@ from human.judged import (
     published,
 )
 from mtrank.collect.stage import collect
-from mtrank.spans import Span
+from mtrank.model.spans import Span
 from support import OUTPUTS, SOURCES
 
 ENTRIES = [pearmut_entry(system, scores) for system, scores in SCORES.items()]

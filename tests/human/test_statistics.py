@@ -3,13 +3,13 @@ import pytest
 from scipy import stats
 
 from human.judged import accuracy, soft_accuracy
-from mtrank.config import Config
-from mtrank.judgments import Judgments
-from mtrank.plan import MetricChoice, PairPlan, SystemInfo
+from mtrank.config.task import Config
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import MetricChoice, PairPlan, SystemInfo
+from mtrank.model.scores import summarize
+from mtrank.model.segments import Segments
 from mtrank.rank.human import agreement, statistics, wilcoxon
-from mtrank.rank.human.panel import Panel
-from mtrank.scores import summarize
-from mtrank.segments import Segments
+from mtrank.rank.human.scores import Panel
 
 
 @pytest.mark.parametrize("size", [2, 7, 13, 14, 50, 51, 400])

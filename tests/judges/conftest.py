@@ -1,8 +1,8 @@
 import pytest
 
 from llm_server import Server
-from mtrank.corpus import Corpus
 from mtrank.llm import batch, live
+from mtrank.model.corpus import Corpus
 from support import defined, measure
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtrank.scoring.judges.parsing import mqm_score, parse_errors, parse_score
+from mtrank.metrics.judges.parsing import mqm_score, parse_errors, parse_score
 
 
 @pytest.mark.parametrize(

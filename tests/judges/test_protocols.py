@@ -8,7 +8,7 @@ import pytest
 from llm_server import Fault, by_length, completion, translation_in
 from mtrank import MtrankError
 from mtrank.metrics.catalog import find_metric
-from mtrank.spans import Span
+from mtrank.model.spans import Span
 
 
 def test_esa_lists_errors_and_then_scores_with_them_in_view(judge, server):

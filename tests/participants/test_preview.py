@@ -2,10 +2,11 @@ import shutil
 
 import pytest
 
-from mtrank import layout, preview
 from mtrank.cli import main
+from mtrank.files import layout
 from mtrank.metrics.catalog import find_metric
-from mtrank.tasks import copy_demo
+from mtrank.tools import preview
+from mtrank.tools.tasks import copy_demo
 from support import Task, column, lines_of
 
 

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from human.judged import accuracy, published, soft_accuracy, wmt24_p
-from mtrank.releases.importer import import_release
+from mtrank.tools.releases.importer import import_release
 from support import REPOSITORY, Task, lines_of
 
 TARGETS = {"en-cs": "ces", "en-hi": "hin", "en-ja": "jpn", "en-zh": "zho"}

@@ -1,10 +1,10 @@
 """Ranking arrays of scores, with no task folder."""
 
-from mtrank.config import Config
-from mtrank.plan import MetricChoice, PairPlan, SystemInfo
-from mtrank.rank.pair import rank_pair
-from mtrank.scores import Scores, summarize
-from mtrank.segments import Segments
+from mtrank.config.task import Config
+from mtrank.model.plan import MetricChoice, PairPlan, SystemInfo
+from mtrank.model.scores import Scores, summarize
+from mtrank.model.segments import Segments
+from mtrank.rank.board import rank_pair
 
 
 def documents(sizes, domains=("",)):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import sacrebleu
 
-from mtrank.corpus import Corpus
+from mtrank.config.rank import Bootstrap
 from mtrank.metrics.base import Job
 from mtrank.metrics.catalog import find_metric
+from mtrank.model.corpus import Corpus
+from mtrank.model.segments import Segments
 from mtrank.rank import significance
 from mtrank.rank.resample import Draws, widening
-from mtrank.rank.settings import Bootstrap
-from mtrank.segments import Segments
 from rank.fields import by_name, documents, rank
 from support import OUTPUTS, REFERENCE, column
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from mtrank import layout
+from mtrank.files import layout
 from render.chromium import Visitor
 from support import REPOSITORY, Task, mtrank
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from human.judged import appraise_row, appraise_rows, as_csv, published
-from mtrank import layout
+from mtrank.files import layout
 from render.chromium import PHONE, broken_links, overflows, serious_findings, shown
 from render.pdflatex import compile_pdf
 from support import REPOSITORY, Task, lines_of

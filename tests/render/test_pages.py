@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from mtrank import layout, records
+from mtrank.files import layout
+from mtrank.model import records
+from mtrank.model.scores import Scores
 from mtrank.rank import stage as rank
 from mtrank.render import stage as render
 from mtrank.render.display import heat
 from mtrank.render.slugs import slugs
-from mtrank.scores import Scores
 from support import OUTPUTS, REFERENCE, column
 
 NAMES = [

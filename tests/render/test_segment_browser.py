@@ -3,9 +3,10 @@ import contextlib
 import pytest
 import sacrebleu
 
-from mtrank import layout, records
+from mtrank.files import layout
+from mtrank.model import records
+from mtrank.model.spans import ErrorSpans, Span
 from mtrank.render import stage as render
-from mtrank.spans import ErrorSpans, Span
 from render.chromium import serious_findings
 from support import OUTPUTS, REFERENCE, SOURCES, lines_of
 

@@ -7,10 +7,10 @@ from urllib.request import url2pathname
 
 import pytest
 
-from mtrank import layout
 from mtrank.collect.stage import collect
-from mtrank.config import load_config
-from mtrank.rank.pair import rank_pair
+from mtrank.config.task import load_config
+from mtrank.files import layout
+from mtrank.rank.board import rank_pair
 from render.chromium import PHONE, broken_links, overflows, serious_findings, shown
 from render.pdflatex import compile_pdf
 from support import read_tsv

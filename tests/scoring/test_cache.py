@@ -3,7 +3,7 @@ import subprocess
 import sys
 import zlib
 
-from mtrank.cache import Store, digest, shelf
+from mtrank.files.cache import Store, digest, shelf
 
 
 def test_several_writers_lose_nothing(tmp_path):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from mtrank.corpus import Corpus
 from mtrank.metrics.catalog import find_metric
+from mtrank.model.corpus import Corpus
 from support import measure, mtrank
 
 nltk = pytest.importorskip("nltk")

@@ -8,7 +8,9 @@ import httpx2
 import pytest
 from huggingface_hub.errors import GatedRepoError, LocalEntryNotFoundError
 
-from mtrank import MtrankError, extras, hub
+from mtrank import MtrankError
+from mtrank.metrics.trained import hub
+from mtrank.runtime import extras
 from support import mtrank
 
 

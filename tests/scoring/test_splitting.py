@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtrank.scoring.trained.items import Item, Result
-from mtrank.scoring.trained.splitting import join_pieces, split_item
-from mtrank.spans import Span
+from mtrank.metrics.trained.items import Item, Result
+from mtrank.metrics.trained.splitting import join_pieces, split_item
+from mtrank.model.spans import Span
 from support import REFERENCE, SOURCES
 
 texts = st.text("ab .。,\n", max_size=400)

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu import TER
 
-from mtrank.corpus import Corpus
 from mtrank.metrics.base import Job
-from mtrank.metrics.ter import Ter
+from mtrank.metrics.lexical.ter import Ter
+from mtrank.model.corpus import Corpus
 from support import lines_of
 
 

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from mtrank.corpus import Corpus
+from mtrank.model.corpus import Corpus
 from support import lines_of
 
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from mtrank import MtrankError
-from mtrank.corpus import Corpus
 from mtrank.metrics.base import References
+from mtrank.model.corpus import Corpus
 from support import defined, measure
 
 

@@ -7,9 +7,9 @@ from threading import Thread
 import numpy as np
 import pytest
 
-from mtrank import extras
 from mtrank.metrics.base import Job
-from mtrank.metrics.comet import Comet
+from mtrank.metrics.trained.comet import Comet
+from mtrank.runtime import extras
 from support import OUTPUTS, REFERENCE, column, defined, measure, mtrank
 
 
@@ -118,7 +118,7 @@ def test_several_references_are_averaged(metric, wmt, tmp_path):
 
 
 def test_each_job_takes_a_gpu_of_its_own(tmp_path, monkeypatch):
-    from mtrank.scoring.trained.devices import wait_for_one
+    from mtrank.metrics.trained.devices import wait_for_one
 
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     (first, lock), (second, _held) = (wait_for_one(["a", "b"], Job()) for _ in range(2))

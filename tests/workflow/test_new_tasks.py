@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from mtrank import MtrankError
-from mtrank.releases import importer
+from mtrank.tools.releases import importer
 from support import REPOSITORY, Task, mtrank
 
 

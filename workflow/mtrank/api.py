@@ -78,9 +78,9 @@ def score(
     """
     import pandas as pd
 
-    from mtrank.corpus import Corpus
+    from mtrank.model.corpus import Corpus
     from mtrank.scoring.standalone import score_corpus
-    from mtrank.tasks import settings_of
+    from mtrank.tools.tasks import settings_of
 
     _require(isinstance(pair, str), f"The pair is a string such as 'en-de', not {pair!r}.")
     corpus = Corpus(
@@ -127,7 +127,7 @@ def _columns(given: Iterable[object], role: str) -> dict[str, list[str]]:
 
 
 def _segments(texts: Iterable[object], name: str) -> list[str]:
-    from mtrank.collect.limits import SEGMENT_CHARACTERS
+    from mtrank.files.limits import SEGMENT_CHARACTERS
 
     _require(not isinstance(texts, str), f"{name!r} must be a list of segments, not one string.")
     segments = []

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from mtrank import __version__, commands
 from mtrank.problems import MtrankError, explaining_os_errors
-from mtrank.process import spare_the_collector
+from mtrank.runtime.process import spare_the_collector
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,5 +1,5 @@
-from mtrank import layout
+from mtrank.files import layout
 from mtrank.metrics.base import Family
-from mtrank.pipeline import Pipeline
+from mtrank.workflow.pipeline import Pipeline
 
 pipeline = Pipeline.load(workflow)

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from mtrank import layout
-from mtrank.collect import limits
 from mtrank.collect.folder import Folder
-from mtrank.collect.inputs import Submission
-from mtrank.config import Config
-from mtrank.plan import Exclusion
+from mtrank.collect.formats.inputs import Submission
+from mtrank.config.task import Config
+from mtrank.files import layout, limits
+from mtrank.model.plan import Exclusion
 from mtrank.problems import Problem, count, suggest
 
 

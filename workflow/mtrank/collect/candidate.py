@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mtrank import layout
-from mtrank.collect import documents
-from mtrank.collect.content import check_content
-from mtrank.collect.inputs import Submission, named_like_a_reference
+from mtrank.collect.checks.content import check_content
+from mtrank.collect.formats import documents
+from mtrank.collect.formats.inputs import Submission, named_like_a_reference
+from mtrank.collect.formats.subsets import Subsets
 from mtrank.collect.names import Role, list_files, role_of
-from mtrank.collect.subsets import Subsets
 from mtrank.collect.texts import SUBMISSION_KINDS, Texts
-from mtrank.config import Config, load_config
+from mtrank.config.task import Config, load_config
+from mtrank.files import layout
+from mtrank.files.textfiles import unpacked_name
 from mtrank.languages import find_pair
 from mtrank.problems import MtrankError, Problem, some, stop_on_errors
-from mtrank.textfiles import unpacked_name
 
 
 @dataclass(frozen=True)

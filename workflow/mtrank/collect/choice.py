@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from mtrank import layout
-from mtrank.config import Config
+from mtrank.config.task import Config
+from mtrank.files import layout
 from mtrank.languages import parse_pair
 from mtrank.metrics.base import Metric, References
-from mtrank.plan import MetricChoice
+from mtrank.model.plan import MetricChoice
 from mtrank.problems import MtrankError, Problem
 
 

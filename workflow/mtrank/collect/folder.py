@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from mtrank import layout
-from mtrank.collect import limits
-from mtrank.collect.inputs import Submission, named_like_a_reference
+from mtrank.collect.formats.inputs import Submission, named_like_a_reference
+from mtrank.collect.formats.subsets import Subsets
+from mtrank.collect.imported.reading import ImportedScores
 from mtrank.collect.metadata import Metadata, read_metadata
 from mtrank.collect.names import Files, list_files
-from mtrank.collect.scorefiles import ImportedScores
-from mtrank.collect.subsets import Subsets
 from mtrank.collect.texts import Texts
-from mtrank.config import Config
+from mtrank.config.task import Config
+from mtrank.files import layout, limits
 from mtrank.metrics.catalog import built_in
 from mtrank.problems import Problem, gather, suggest
-from mtrank.progress import progress
+from mtrank.runtime.progress import progress
 
 
 @dataclass

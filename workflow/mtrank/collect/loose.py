@@ -4,10 +4,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from mtrank.collect import plaintext
-from mtrank.corpus import Corpus
+from mtrank.collect.formats import plaintext
+from mtrank.files.textfiles import read_lines, without_trailing_blanks
+from mtrank.model.corpus import Corpus
 from mtrank.problems import MtrankError, Problem, gather, stop_on_errors
-from mtrank.textfiles import read_lines, without_trailing_blanks
 
 
 def read_corpus(

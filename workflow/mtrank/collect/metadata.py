@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mtrank.collect.parameters import printed_parameters
-from mtrank.collect.tables import Row, read_table
+from mtrank.files.tables import Row, read_table
 from mtrank.languages import find_pair, pair_key
-from mtrank.plan import SystemInfo
+from mtrank.model.plan import SystemInfo
 from mtrank.problems import Problem, gather, suggest
 
 COLUMNS = (

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from mtrank import layout
+from mtrank.files import layout
+from mtrank.files.textfiles import unpacked_name
 from mtrank.languages import find_pair, is_pair
 from mtrank.problems import Problem, suggest
-from mtrank.textfiles import unpacked_name
 
 Kind = Literal[
     "source", "reference", "documents", "output", "jsonl testset", "xml testset",

@@ -5,22 +5,23 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mtrank import layout, records
 from mtrank.collect.admission import Admission, admit, check_config_names
+from mtrank.collect.checks.content import check_content
 from mtrank.collect.choice import choose_metrics
-from mtrank.collect.content import check_content
 from mtrank.collect.folder import Folder, read_folder
-from mtrank.collect.imported import Frame, line_up
-from mtrank.config import Config, load_config
-from mtrank.corpus import Corpus
-from mtrank.judgments import Judgments
+from mtrank.collect.imported.matching import Frame, line_up
+from mtrank.config.overrides import blaming_overrides
+from mtrank.config.task import Config, load_config
+from mtrank.files import layout
 from mtrank.languages import pair_title
 from mtrank.metrics.base import Metric, References
-from mtrank.overrides import blaming_overrides
-from mtrank.plan import PairPlan, Plan
+from mtrank.model import records
+from mtrank.model.corpus import Corpus
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import PairPlan, Plan
+from mtrank.model.scores import Scores
+from mtrank.model.spans import ErrorSpans
 from mtrank.problems import MtrankError, Problem, gather, some, stop_on_errors
-from mtrank.scores import Scores
-from mtrank.spans import ErrorSpans
 
 if TYPE_CHECKING:
     from mtrank.collect.human.judgment import Judgment
@@ -144,7 +145,7 @@ def _collect_pair(pair: str, folder: Folder, admission: Admission, collected: Co
 def _collect_judgments(
     pair: str, judgments: list["Judgment"], folder: Folder, admission: Admission, into: Collected
 ) -> None:
-    from mtrank.collect.human.lineup import Lineup
+    from mtrank.collect.human.matching import Lineup
 
     config, testset = into.plan.config, folder.texts.testsets.get(pair)
     ranked = admission.systems[pair]

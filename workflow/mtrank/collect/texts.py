@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mtrank.collect import documents, plaintext, wmtjsonl, wmtxml
-from mtrank.collect.inputs import Submission, Testset
+from mtrank.collect.formats import documents, plaintext, wmtjsonl, wmtxml
+from mtrank.collect.formats.inputs import Submission, Testset
+from mtrank.collect.formats.subsets import Subsets, without_unscored
+from mtrank.collect.formats.wmtxml import XmlFile
 from mtrank.collect.names import Files, Role
-from mtrank.collect.subsets import Subsets, without_unscored
-from mtrank.collect.wmtxml import XmlFile
-from mtrank.config import Config
+from mtrank.config.task import Config
 from mtrank.languages import find_pair, pair_key, parse_pair
 from mtrank.problems import MtrankError, Problem, gather
-from mtrank.progress import progress
+from mtrank.runtime.progress import progress
 
 SUBMISSION_KINDS = ("output", "jsonl system", "xml system")
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import chdir
 from pathlib import Path
 
-from mtrank import layout
+from mtrank.files import layout
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.export.batches import Options
-    from mtrank.export.files import export
-    from mtrank.tasks import require_task
+    from mtrank.tools.export.batches import Options
+    from mtrank.tools.export.files import export
+    from mtrank.tools.tasks import require_task
 
     task = arguments.task or arguments.folder
     out = arguments.out or task / layout.EXPORT

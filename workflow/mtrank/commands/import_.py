@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.releases.importer import import_release
+    from mtrank.tools.releases.importer import import_release
 
     for note in import_release(arguments.release, arguments.dir, arguments.source):
         print(note, file=sys.stderr)

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.tasks import copy_demo
+    from mtrank.tools.tasks import copy_demo
 
     copy_demo(arguments.dir)
     announce_task(arguments.dir)

@@ -14,12 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank import layout
     from mtrank.collect.stage import collect
+    from mtrank.files import layout
+    from mtrank.files.yamlfiles import read_yaml
     from mtrank.llm.budget import dollars
     from mtrank.scoring.preflight import survey
-    from mtrank.tasks import inside
-    from mtrank.yamlfiles import read_yaml
+    from mtrank.tools.tasks import inside
 
     problems: list[Problem] = []
     overrides = read_yaml(arguments.configfile) if arguments.configfile else {}

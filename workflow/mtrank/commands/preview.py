@@ -10,8 +10,8 @@ from mtrank.commands import check, print_table
 from mtrank.problems import format_report, printable
 
 if TYPE_CHECKING:
-    from mtrank.preview import Preview
-    from mtrank.rank.ranking import Standing
+    from mtrank.model.ranking import Standing
+    from mtrank.tools.preview import Preview
 
 _NEIGHBOURS = 2
 
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.preview import preview
+    from mtrank.tools.preview import preview
 
     previews, warnings = preview(arguments.file, arguments.task, arguments.pair, arguments.metric)
     if warnings:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import pairwise
 from pathlib import Path
 
-from mtrank import layout
+from mtrank.files import layout
 from mtrank.problems import MtrankError, Problem
 
 
@@ -26,8 +26,8 @@ def run(arguments: Namespace) -> None:
 
 def _hand_over(task: Path, options: list[str]) -> None:
     """Snakemake ends the process with its own status."""
-    from mtrank.tasks import require_task
-    from mtrank.yamlfiles import read_yaml
+    from mtrank.files.yamlfiles import read_yaml
+    from mtrank.tools.tasks import require_task
 
     hint = "Name the task's folder first: mtrank run DIR [options]"
     require_task(task, f"{hint}, or start one with: mtrank init DIR")

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from mtrank.collect.loose import read_corpus
     from mtrank.scoring.standalone import score_corpus
-    from mtrank.tasks import settings_of
+    from mtrank.tools.tasks import settings_of
 
     references, hypotheses = _split_files(arguments.reference, arguments.hypotheses)
     corpus = read_corpus(arguments.pair, arguments.source, references, hypotheses)

@@ -12,8 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.baselines import collect_baseline
-    from mtrank.tasks import inside
+    from mtrank.tools.baselines import collect_baseline
+    from mtrank.tools.tasks import inside
 
     with inside(arguments.task) as config:
         for line in collect_baseline(config, arguments.system, arguments.pair, arguments.overwrite):

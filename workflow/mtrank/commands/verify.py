@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     import numpy as np
 
-    from mtrank.scoring.verify import differences
-    from mtrank.tasks import inside
+    from mtrank.tools.tasks import inside
+    from mtrank.tools.verify import differences
 
     with inside(arguments.dir) as config:
         by_pair = differences(config, arguments.metric, arguments.pair, max(arguments.sample, 1))

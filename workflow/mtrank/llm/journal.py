@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mtrank.cache import Store, digest
+from mtrank.files.cache import Store, digest
 from mtrank.llm.endpoint import Endpoint
 from mtrank.llm.replies import model_shelf
 from mtrank.problems import MtrankError, Problem

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from mtrank.cache import digest
+from mtrank.files.cache import digest
+from mtrank.files.yamlfiles import read_yaml
 from mtrank.llm.dialogue import Message
 from mtrank.problems import MtrankError, Problem, suggest
-from mtrank.yamlfiles import read_yaml
 
 BUILT_IN = Path(__file__).with_name("prompt_files")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Literal
 
-from mtrank.cache import Store, digest, shelf
+from mtrank.files.cache import Store, digest, shelf
 from mtrank.llm.dialogue import Dialogue, Outcome, Reply, Request
 from mtrank.llm.endpoint import Endpoint
 

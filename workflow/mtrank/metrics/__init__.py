@@ -1,1 +1,1 @@
-"""What each metric declares. These modules import nothing heavy: the Snakefile loads them."""
+"""The metrics, a folder for each family. A declaration imports heavy libraries only to score."""

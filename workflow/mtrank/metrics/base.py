@@ -9,11 +9,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtrank.corpus import Corpus
+from mtrank.model.corpus import Corpus
 
 if TYPE_CHECKING:
-    from mtrank.arrays import Flags, Floats
-    from mtrank.spans import Span
+    from mtrank.model.arrays import Flags, Floats
+    from mtrank.model.spans import Span
 
 DEFAULT_MISSING_SHARE = 0.05  # of a system's segments, that a metric may leave without a score
 

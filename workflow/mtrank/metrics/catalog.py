@@ -9,7 +9,7 @@ from mtrank.metrics.base import Metric
 from mtrank.problems import MtrankError, Problem, suggest
 
 # Each lists its own as METRICS.
-_MODULES = ("lexical", "ter", "meteor", "comet", "metricx", "trained", "judges")
+_MODULES = "lexical.base lexical.ter lexical.meteor trained.comet trained.metricx trained.base judges.gemba".split()
 
 
 def built_in() -> Iterator[Metric]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from mtrank.columns import is_usable_id
 from mtrank.metrics.base import Metric
+from mtrank.model.columns import is_usable_id
 from mtrank.problems import MtrankError, Problem
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from mtrank.arrays import Floats
+from mtrank.model.arrays import Floats
 
 Method = Literal["wmt25", "wmt24"]
 

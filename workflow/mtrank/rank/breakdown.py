@@ -4,13 +4,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from mtrank.arrays import Floats
 from mtrank.metrics.base import Family
-from mtrank.rank.field import Columns, Field
-from mtrank.rank.ranking import DomainResult, FamilyPlaces, MetricResult
+from mtrank.model.arrays import Floats
+from mtrank.model.ranking import DomainResult, FamilyPlaces, MetricResult
+from mtrank.model.scores import system_scores
+from mtrank.model.segments import Segments
+from mtrank.rank.ranker import Columns, Field
 from mtrank.rank.significance import TAIL, intervals, places
-from mtrank.scores import system_scores
-from mtrank.segments import Segments
 
 # "Far above" is this share of the field, and at least this many places.
 FAR_SHARE = 0.2

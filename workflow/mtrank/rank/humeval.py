@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mtrank.arrays import Flags, Floats, Ints
+from mtrank.model.arrays import Flags, Floats, Ints
 
 
 def select(

@@ -6,12 +6,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mtrank.arrays import Floats, Ints
+from mtrank.config.rank import Bootstrap
 from mtrank.metrics.base import Metric
-from mtrank.rank.ranking import Resampling
-from mtrank.rank.settings import Bootstrap
+from mtrank.model.arrays import Floats, Ints
+from mtrank.model.ranking import Resampling
+from mtrank.model.segments import Segments
 from mtrank.rank.significance import TAIL
-from mtrank.segments import Segments
 
 _RESAMPLES_AT_ONCE = 250
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mtrank.arrays import Flags, Floats, Ints
+from mtrank.model.arrays import Flags, Floats, Ints
 
 TAIL = 0.025  # on each side, for 95% confidence
 

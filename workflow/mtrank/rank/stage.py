@@ -3,14 +3,14 @@
 import shutil
 from dataclasses import replace
 
-from mtrank import layout, records
-from mtrank.plan import PairPlan, Plan
-from mtrank.progress import progress
-from mtrank.rank import leaderboard
-from mtrank.rank.pair import rank_pair
-from mtrank.rank.ranking import Ranking
-from mtrank.scores import Scores
-from mtrank.tsv import as_text, write_problems, write_table
+from mtrank.files import layout
+from mtrank.files.tsv import as_text, write_problems, write_table
+from mtrank.model import leaderboard, records
+from mtrank.model.plan import PairPlan, Plan
+from mtrank.model.ranking import Ranking
+from mtrank.model.scores import Scores
+from mtrank.rank.board import rank_pair
+from mtrank.runtime.progress import progress
 
 
 def run() -> None:
@@ -37,10 +37,10 @@ def run() -> None:
 
 
 def _with_judgments(ranking: Ranking, scores: dict[str, dict[str, Scores]]) -> Ranking:
-    from mtrank.judgments import Judgments
+    from mtrank.model.judgments import Judgments
     from mtrank.rank.human import agreement
-    from mtrank.rank.human.panel import Edits, Panel
     from mtrank.rank.human.ranking import coverage_problems, rank_by_people
+    from mtrank.rank.human.scores import Edits, Panel
 
     pairs, problems, samples = [], list(ranking.problems), {}
     for pair in progress(ranking.pairs, "Ranking by people", " pairs"):

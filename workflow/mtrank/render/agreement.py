@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from mtrank.rank.human.results import AUTORANK, Agreement, MetricAgreement, Statistic
+from mtrank.model.human import AUTORANK, Agreement, MetricAgreement, Statistic
 from mtrank.render.human import HumanRow
 from mtrank.render.site import Pair, Site
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import count
 from statistics import fmean
 
-from mtrank import layout
+from mtrank.files import layout
+from mtrank.model.ranking import Ranking
 from mtrank.problems import Problem, stop_on_errors
-from mtrank.rank.ranking import Ranking
 
 
 def names_by_system(ranking: Ranking) -> dict[str, set[str]]:

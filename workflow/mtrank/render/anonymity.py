@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from mtrank.plan import Exclusion, SystemInfo
+from mtrank.model.human import HumanRanking
+from mtrank.model.plan import Exclusion, SystemInfo
+from mtrank.model.ranking import PairRanking, Ranking, Standing
 from mtrank.problems import Problem
-from mtrank.rank.human.results import HumanRanking
-from mtrank.rank.ranking import PairRanking, Ranking, Standing
 from mtrank.render.aliases import choose_aliases, names_by_system
 
 Value = TypeVar("Value")

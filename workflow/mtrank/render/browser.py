@@ -8,18 +8,19 @@ from pathlib import Path
 import numpy as np
 from pydantic_core import to_json
 
-from mtrank import layout, records
-from mtrank.arrays import Floats
-from mtrank.corpus import Corpus
-from mtrank.judgments import Judgments
+from mtrank.files import layout
 from mtrank.languages import Language, parse_pair
 from mtrank.metrics.base import Metric
-from mtrank.plan import PairPlan
+from mtrank.model import records
+from mtrank.model.arrays import Floats
+from mtrank.model.corpus import Corpus
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import PairPlan
+from mtrank.model.scores import Scores
+from mtrank.model.spans import ErrorSpans, Span
 from mtrank.render.anonymity import Disguise
 from mtrank.render.publish import write
 from mtrank.render.site import Site
-from mtrank.scores import Scores
-from mtrank.spans import ErrorSpans, Span
 
 _HUMAN = "human"  # no metric can have this id
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Syrc", "Thaa"}

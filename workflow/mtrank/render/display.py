@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import quantiles
 
 from mtrank.metrics.base import Metric
-from mtrank.rank.human.results import HumanCertainty
-from mtrank.rank.ranking import Certainty
+from mtrank.model.human import HumanCertainty
+from mtrank.model.ranking import Certainty
 
 HEAT_STEPS = 5
 

@@ -14,12 +14,12 @@ from openpyxl.writer.excel import ExcelWriter
 from pydantic_core import to_json
 
 from mtrank import __version__
-from mtrank.rank import leaderboard
-from mtrank.rank.ranking import Standing
+from mtrank.files.tsv import as_text, write_table
+from mtrank.model import leaderboard
+from mtrank.model.ranking import Standing
 from mtrank.render import agreement, latex
 from mtrank.render.publish import write
 from mtrank.render.site import Pair, Site
-from mtrank.tsv import as_text, write_table
 
 FORMAT_VERSION = 1
 _CERTAINTY_COLUMNS = ("autorank_low", "autorank_high", "cluster", "humeval_chance")

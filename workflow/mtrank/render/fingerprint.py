@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mtrank import layout, records
-from mtrank.plan import PairPlan
+from mtrank.files import layout
+from mtrank.model import records
+from mtrank.model.plan import PairPlan
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mtrank.plan import SystemInfo
-from mtrank.rank.human.results import HumanRanking, HumanResult
-from mtrank.rank.ranking import Standing
+from mtrank.model.human import HumanRanking, HumanResult
+from mtrank.model.plan import SystemInfo
+from mtrank.model.ranking import Standing
 from mtrank.render.display import heat
 
 _LABELS = {"ESA": "Human ESA", "DA": "Human DA", "MQM": "Human MQM", "scores": "Human score"}

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from mtrank import __version__
-from mtrank.plan import SystemInfo
-from mtrank.rank.ranking import Standing
+from mtrank.model.plan import SystemInfo
+from mtrank.model.ranking import Standing
 from mtrank.render.display import HEAT_STEPS, arrow, fixed, rank_range
 from mtrank.render.human import HumanTable
 from mtrank.render.site import Pair, Site

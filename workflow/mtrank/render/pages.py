@@ -4,7 +4,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from mtrank import __version__, layout
+from mtrank import __version__
+from mtrank.files import layout
 from mtrank.problems import count
 from mtrank.rank.breakdown import FAR_PLACES, FAR_SHARE
 from mtrank.render import agreement, display

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
-from mtrank import layout
+from mtrank.files import layout
 from mtrank.metrics.base import Metric
-from mtrank.plan import SystemInfo
+from mtrank.model import leaderboard
+from mtrank.model.plan import SystemInfo
+from mtrank.model.ranking import PairRanking, Ranking, Standing
 from mtrank.problems import Problem
-from mtrank.rank import leaderboard
-from mtrank.rank.ranking import PairRanking, Ranking, Standing
 from mtrank.render.display import heat
 from mtrank.render.fingerprint import fingerprints
 from mtrank.render.human import HumanTable

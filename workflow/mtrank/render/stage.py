@@ -1,15 +1,16 @@
 """From results/ranking.json to site/."""
 
-from mtrank import layout, records
-from mtrank.progress import progress
-from mtrank.rank.ranking import Ranking
+from mtrank.files import layout
+from mtrank.files.tsv import write_table
+from mtrank.model import records
+from mtrank.model.ranking import Ranking
 from mtrank.render.anonymity import Disguise
 from mtrank.render.browser import write_segments
 from mtrank.render.downloads import write_downloads
 from mtrank.render.pages import Pages
 from mtrank.render.publish import publishing
 from mtrank.render.site import Site
-from mtrank.tsv import write_table
+from mtrank.runtime.progress import progress
 
 
 def run() -> None:

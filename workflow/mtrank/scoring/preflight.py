@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from mtrank.corpus import Corpus
 from mtrank.llm.budget import refuse_over_budget
 from mtrank.metrics.base import Estimate, Metric
+from mtrank.model.corpus import Corpus
 from mtrank.problems import Problem, gather, stop_on_errors
 
 Workload = Mapping[Metric, Iterable[Corpus]]

@@ -9,11 +9,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from mtrank import layout
-from mtrank.corpus import Corpus
+from mtrank.files import layout
 from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.model.corpus import Corpus
 from mtrank.problems import MtrankError, Problem
-from mtrank.progress import meter
+from mtrank.runtime.progress import meter
 
 
 def measure_with_progress(

@@ -5,15 +5,16 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mtrank import layout, records
-from mtrank.corpus import Corpus
+from mtrank.files import layout
 from mtrank.metrics.base import Job, Measurement, Metric
-from mtrank.plan import PairPlan, Plan
+from mtrank.model import records
+from mtrank.model.corpus import Corpus
+from mtrank.model.plan import PairPlan, Plan
+from mtrank.model.scores import from_measurement
+from mtrank.model.spans import ErrorSpans
 from mtrank.problems import stop_on_errors
-from mtrank.scores import from_measurement
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_with_progress
-from mtrank.spans import ErrorSpans
 
 _ALL = slice(None)
 

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from mtrank.corpus import Corpus
 from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
-from mtrank.machine import usable_cores
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Job, Metric, References
 from mtrank.metrics.catalog import find_metric
+from mtrank.model.corpus import Corpus
+from mtrank.model.scores import Scores, from_measurement
 from mtrank.problems import MtrankError, Problem, format_report, stop_on_errors
-from mtrank.scores import Scores, from_measurement
+from mtrank.runtime.machine import usable_cores
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_elsewhere, measure_with_progress
 
 if TYPE_CHECKING:
-    from mtrank.config import Config
+    from mtrank.config.task import Config
 
 
 def score_corpora(

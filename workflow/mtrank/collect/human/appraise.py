@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
-from mtrank.collect.tables import Row, read_records
+from mtrank.files.tables import Row, read_records
+from mtrank.model.spans import Span
 from mtrank.problems import MtrankError, Problem, count
-from mtrank.spans import Span
 
 _FIRST = ["annotator", "system", "line", "type", "source", "target", "score"]
 _COLUMNS = {

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mtrank.judgments import Protocol
 from mtrank.languages import find_pair, is_pair, pair_key, parse_pair
+from mtrank.model.judgments import Protocol
+from mtrank.model.spans import Severity, Span
 from mtrank.problems import MtrankError, Problem, some, suggest
-from mtrank.spans import Severity, Span
 
 SEVERITIES: dict[str, Severity] = {"minor": "minor", "major": "major", "critical": "critical"}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder, letters
-from mtrank.collect.tables import Row, read_table
+from mtrank.files.tables import Row, read_table
+from mtrank.model.spans import Span
 from mtrank.problems import MtrankError, Problem, gather
-from mtrank.spans import Span
 
 COLUMNS = ("severity", "system", "category")
 _PENALTIES = {"minor": 1.0, "major": 5.0, "critical": 5.0}

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
-from mtrank.collect.jsonlines import read_rows
+from mtrank.files.jsonlines import read_rows
+from mtrank.files.textfiles import read_text, unpacked_name
+from mtrank.model.spans import Span
 from mtrank.problems import MtrankError, Problem
-from mtrank.spans import Span
-from mtrank.textfiles import read_text, unpacked_name
 
 # Pearmut takes some tags for HTML. A word joiner after the bracket keeps them text.
 _TAG = re.compile(r"<(?=/?(?:br|strong|b|i|p|em|h[123])>|(?:audio|video|img|iframe) )")

@@ -6,10 +6,10 @@ from pathlib import Path
 from mtrank.collect.human import appraise, mqm, pearmut, table
 from mtrank.collect.human.judgment import Judgment, PairFinder
 from mtrank.collect.names import Files
-from mtrank.collect.tables import has_columns
+from mtrank.files.tables import has_columns
+from mtrank.files.textfiles import read_text
 from mtrank.problems import MtrankError, Problem, gather
-from mtrank.progress import progress
-from mtrank.textfiles import read_text
+from mtrank.runtime.progress import progress
 
 
 def read_judgments(

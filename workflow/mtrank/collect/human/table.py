@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtrank.collect.human.judgment import Judgment, PairFinder
-from mtrank.collect.tables import Row, read_table
+from mtrank.files.tables import Row, read_table
+from mtrank.files.tsv import as_text
 from mtrank.problems import MtrankError, Problem, gather
-from mtrank.tsv import as_text
 
 
 def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Judgment]:

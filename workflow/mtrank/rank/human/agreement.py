@@ -8,14 +8,9 @@ from zlib import crc32
 
 import numpy as np
 
-from mtrank.arrays import Flags, Floats
-from mtrank.config import Config
-from mtrank.plan import PairPlan
-from mtrank.rank.field import Field
-from mtrank.rank.human import statistics
-from mtrank.rank.human.panel import MEAN, Panel
-from mtrank.rank.human.raters import Rater, automatic_raters
-from mtrank.rank.human.results import (
+from mtrank.config.task import Config
+from mtrank.model.arrays import Flags, Floats
+from mtrank.model.human import (
     ALL_DOMAINS,
     Agreement,
     AgreementTables,
@@ -23,9 +18,14 @@ from mtrank.rank.human.results import (
     MetricAgreement,
     Statistic,
 )
+from mtrank.model.plan import PairPlan
+from mtrank.model.scores import Scores, system_scores
+from mtrank.rank.human import statistics
+from mtrank.rank.human.raters import Rater, automatic_raters
+from mtrank.rank.human.scores import MEAN, Panel
+from mtrank.rank.ranker import Field
 from mtrank.rank.resample import Draws
 from mtrank.rank.significance import TAIL, intervals
-from mtrank.scores import Scores, system_scores
 
 FEWEST_SYSTEMS = 3
 _DECIMALS = 6

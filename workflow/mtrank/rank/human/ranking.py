@@ -4,13 +4,13 @@ from itertools import combinations
 
 import numpy as np
 
-from mtrank.arrays import Floats
-from mtrank.judgments import Judgments
+from mtrank.model.arrays import Floats
+from mtrank.model.human import HumanCertainty, HumanRanking, HumanResult
+from mtrank.model.judgments import Judgments
 from mtrank.problems import Problem, some
 from mtrank.rank import significance
 from mtrank.rank.human import wilcoxon
-from mtrank.rank.human.panel import Edits, Panel
-from mtrank.rank.human.results import HumanCertainty, HumanRanking, HumanResult
+from mtrank.rank.human.scores import Edits, Panel
 
 SIGNIFICANCE = 0.05
 

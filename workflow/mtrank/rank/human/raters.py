@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mtrank.arrays import Flags, Floats
 from mtrank.metrics.base import Metric
-from mtrank.rank.field import Field
-from mtrank.rank.human.panel import scores_within
-from mtrank.rank.human.results import AUTORANK
+from mtrank.model.arrays import Flags, Floats
+from mtrank.model.human import AUTORANK
+from mtrank.model.scores import Scores
+from mtrank.rank.human.scores import scores_within
+from mtrank.rank.ranker import Field
 from mtrank.rank.resample import Draws
-from mtrank.scores import Scores
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from mtrank.arrays import Floats, Ints
+from mtrank.model.arrays import Floats, Ints
 
 _GRID = np.linspace(-8, 8, 1601)
 _NORMAL_CDF = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _GRID])

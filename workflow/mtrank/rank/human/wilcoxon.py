@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mtrank.arrays import Floats, Ints
+from mtrank.model.arrays import Floats, Ints
 
 # As SciPy: the exact distribution up to these sizes, and the normal one above.
 _EXACT, _EXACT_WITH_TIES = 50, 13

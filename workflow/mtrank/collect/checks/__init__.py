@@ -1,0 +1,1 @@
+"""Checks of what well-formed submissions contain."""

@@ -1,0 +1,117 @@
+"""Line-aligned text: one segment a line, in the same order in every file."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from mtrank.collect.formats.inputs import CANARY, Submission, Testset
+from mtrank.files import limits
+from mtrank.files.textfiles import read_lines, without_trailing_blanks
+from mtrank.model.segments import Segments
+from mtrank.problems import MtrankError, Problem, count, gather, some
+
+
+def read_testset(
+    pair: str,
+    source: Path,
+    references: dict[str, Path],
+    documents: Path | None,
+    problems: list[Problem],
+) -> Testset:
+    """Faults in the references and the documents go to `problems`; the sources still serve."""
+    bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
+    texts = {}
+    for name, path in references.items():
+        texts[name] = [""] * len(bare.sources)  # a faulty reference is not also reported as absent
+        with gather(problems, pair):
+            texts[name] = _read_aligned(path, bare)
+            problems += _check_reference(texts[name], bare, path)
+    segments = bare.segments
+    if documents:
+        with gather(problems, pair):
+            segments = _read_documents(documents, bare)
+    return replace(bare, references=texts, segments=segments)
+
+
+def bare_testset(pair: str, source: Path, lines: list[str]) -> Testset:
+    canary = lines[0] if lines and CANARY.search(lines[0]) else None
+    first = 2 if canary else 1
+    if not (sources := lines[first - 1 :]):
+        raise MtrankError(Problem("empty-file", "It holds no segment.", "Add the text.", source))
+    numbers, segments = list(range(first, len(lines) + 1)), Segments.unlabelled(len(sources))
+    limits.check_segments(sources, source, numbers)
+    return Testset(pair, source, sources, {}, segments, numbers, len(lines), canary)
+
+
+def read_submission(
+    system: str, path: Path, testset: Testset, others: Iterable[Testset]
+) -> Submission:
+    faults: list[Problem] = []
+    translations: list[str] = []
+    lines: list[int] = []
+    with gather(faults, testset.pair, system):
+        translations, lines = align(read_lines(path), path, testset, others)
+    return Submission(testset.pair, system, path, translations, faults, lines)
+
+
+def align(
+    written: list[str], path: Path, testset: Testset, others: Iterable[Testset] = ()
+) -> tuple[list[str], list[int]]:
+    """The file's line for each scored segment, and its number."""
+    forms = [(testset.line_count, testset.lines)]
+    if testset.markup:  # WMT unwraps its documents both with and without the test suites
+        first = 2 if testset.canary else 1
+        numbers = list(range(first, first + len(testset.sources)))
+        forms.append((numbers[-1], numbers))
+    for expected, numbers in forms:
+        if len(without_trailing_blanks(written, keep=expected)) == expected:
+            texts = [written[number - 1] for number in numbers]
+            limits.check_segments(texts, path, numbers)
+            return texts, numbers
+    expected = testset.line_count
+    lines = without_trailing_blanks(written, keep=expected)
+    cause = f"It has {count(len(lines), 'line')}, but {testset.file} has {expected:,} segments."
+    cure = _cure_for_line_count(lines, testset, others)
+    raise MtrankError(Problem("line-count", cause, cure, path, min(len(lines), expected) + 1))
+
+
+def _read_aligned(path: Path, testset: Testset) -> list[str]:
+    return align(read_lines(path), path, testset)[0]
+
+
+def _check_reference(texts: list[str], testset: Testset, path: Path) -> list[Problem]:
+    pairs = zip(testset.lines, testset.sources, texts, strict=True)
+    empty = [line for line, source, text in pairs if source.strip() and not text.strip()]
+    if not empty:
+        return []
+    cause = f"The reference is empty for {count(len(empty), 'segment')}, the first one here."
+    return [Problem("empty-reference", cause, "", path, empty[0], testset.pair, severity="warning")]
+
+
+def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Testset]) -> str:
+    if lines and lines[0].startswith(('{"', "<?xml")):
+        return "If it is JSON Lines or XML, end its name in .jsonl or .xml."
+    has_canary = bool(lines and CANARY.search(lines[0]))
+    surplus = len(lines) - testset.line_count
+    if surplus == -1 and testset.canary and not has_canary:
+        return "Copy the source's first line, the canary, to the top of the file."
+    if surplus == 1 and has_canary and not testset.canary:
+        return "Remove the first line: the source has no canary."
+    if len(lines) == 1 and lines[0].count("\r") + 1 >= testset.line_count:
+        return "Its lines end in CR alone. Save it with LF or CRLF line ends."
+    cure = "Give each source segment exactly one line, an empty one if there is no text for it."
+    if fitting := [other.pair for other in others if other.line_count == len(lines)]:
+        return f"Its length fits {some(fitting)}: is it another pair's file? {cure}"
+    return cure
+
+
+def _read_documents(path: Path, testset: Testset) -> Segments:
+    rows = [line.strip().split("\t") for line in _read_aligned(path, testset)]
+    cause, cure = "This is not a domain and a document id.", "Write the two with a tab between."
+    if faults := [
+        Problem("bad-documents", cause, cure, path, line)
+        for line, row in zip(testset.lines, rows, strict=True)
+        if len(row) != 2
+    ]:
+        raise MtrankError(*faults)
+    return Segments([row[0].strip() for row in rows], [row[1].strip() for row in rows])

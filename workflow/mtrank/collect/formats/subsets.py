@@ -1,0 +1,70 @@
+"""The parts of a test set that are not scored."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import compress
+from typing import TypeVar
+
+from mtrank.collect.formats.inputs import Testset
+from mtrank.config.collect import Unscored
+from mtrank.config.task import Config
+from mtrank.files import layout
+from mtrank.model.segments import Segments
+from mtrank.problems import Problem, suggest
+
+Cell = TypeVar("Cell")
+TEST_SUITES = "testsuites"
+
+
+class Subsets:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._seen: dict[tuple[str, str], set[str]] = defaultdict(set)  # by pair and kind
+        self._scopes = {"": config.unscored} | {
+            pair: settings.unscored for pair, settings in config.pairs.items()
+        }
+
+    def leaves_out(self, pair: str, collection: str = "", domain: str = "", name: str = "") -> bool:
+        listed = collection == TEST_SUITES and not self._config.score_test_suites
+        for kind, value in (("collections", collection), ("domains", domain), ("documents", name)):
+            for scope in {"", pair} & self._scopes.keys():
+                self._seen[scope, kind].add(value)
+                listed |= value in getattr(self._scopes[scope], kind)
+        return listed
+
+    def is_narrowed(self, pair: str) -> bool:
+        """Whether the config names anything to leave out of this pair."""
+        return any(self._scopes.get(scope, Unscored()) != Unscored() for scope in ("", pair))
+
+    def check_names(self) -> list[Problem]:
+        """A misspelt name would leave its subset in the ranking, so it is an error."""
+        return [
+            Problem(
+                "unknown-subset",
+                f"{scope and f'pairs.{scope}.'}unscored.{kind}: the test set has no '{name}'.",
+                suggest(name, self._seen[scope, kind], "Remove it from the config."),
+                layout.CONFIG,
+            )
+            for scope, unscored in self._scopes.items()
+            for kind in Unscored.model_fields
+            for name in getattr(unscored, kind)
+            if name not in self._seen[scope, kind]
+        ]
+
+
+def without_unscored(testset: Testset, subsets: Subsets) -> Testset:
+    unscored = frozenset(k for k in testset.documents if subsets.leaves_out(testset.pair, "", *k))
+    keys = zip(testset.segments.domains, testset.segments.documents, strict=True)
+    scored = [key not in unscored for key in keys]
+
+    def kept(column: list[Cell]) -> list[Cell]:
+        return list(compress(column, scored))
+
+    return replace(
+        testset,
+        sources=kept(testset.sources),
+        references={name: kept(texts) for name, texts in testset.references.items()},
+        segments=Segments(kept(testset.segments.domains), kept(testset.segments.documents)),
+        lines=kept(testset.lines),
+        unscored=unscored,
+    )

@@ -1,0 +1,111 @@
+"""The XML of WMT21 to WMT24: one pair a file, with any of sources, references and systems."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mtrank.collect.formats import documents, xmltree
+from mtrank.collect.formats.documents import Assembly, SourceDocument
+from mtrank.collect.formats.inputs import Submission, Testset
+from mtrank.collect.formats.subsets import Subsets
+from mtrank.files import limits
+from mtrank.languages import find_pair, is_pair, parse_pair
+from mtrank.problems import MtrankError, Problem, some
+
+_UNNAMED_REFERENCE = "ref"
+
+
+@dataclass(frozen=True)
+class XmlFile:
+    path: Path
+    documents: list[xmltree.Document]
+    source: str  # the languages that its tags name, where they do
+    target: str
+
+    @classmethod
+    def read(cls, path: Path, *tags: str) -> "XmlFile":
+        found = xmltree.read_documents(path, tags)
+        sources = {document.language for document in found}
+        targets = {text.language for each in found for text in each.texts if text.tag != "src"}
+        for languages in (sources - {""}, targets - {""}):
+            if len(languages) > 1:
+                cause = f"It mixes the languages {some(sorted(languages))}."
+                raise MtrankError(Problem("bad-xml", cause, "Give each pair its own file.", path))
+        return cls(path, found, max(sources), max(targets, default=""))
+
+    @property
+    def pair(self) -> str:
+        return find_pair(f"{self.source}-{self.target}") if self.source and self.target else ""
+
+    def fitting(self, pairs: Iterable[str]) -> list[str]:
+        """The pairs that agree with the file's languages, however they are spelled."""
+        pairs = sorted(set(filter(is_pair, pairs)))
+        return [self.pair] if self.pair in pairs else [p for p in pairs if self._agrees_with(p)]
+
+    def _agrees_with(self, pair: str) -> bool:
+        source, target = pair.split("-")
+        own = find_pair(f"{self.source or source}-{self.target or target}")
+        return is_pair(own) and all(
+            ours.base == theirs.base
+            for ours, theirs in zip(parse_pair(own), parse_pair(pair), strict=True)
+        )
+
+    def testset(
+        self, pair: str, subsets: Subsets, problems: list[Problem], with_references: bool
+    ) -> Testset:
+        parse_pair(pair)
+        found = []
+        for each in self.documents:
+            if len(sources := each.tagged("src")) != 1:
+                cause, cure = "This <doc> does not have one <src>.", "Give it exactly one."
+                raise MtrankError(Problem("bad-xml", cause, cure, self.path, each.line))
+            texts = each.tagged("ref") if with_references else []
+            references = {text.author or _UNNAMED_REFERENCE: text.segments for text in texts}
+            if len(references) < len(texts):
+                cause, cure = "Two <ref> have the same translator.", "Name each differently."
+                raise MtrankError(Problem("bad-xml", cause, cure, self.path, each.line))
+            key, segments = (each.domain, each.name), sources[0].segments
+            found.append(SourceDocument(each.line, each.collection, key, segments, references))
+        return documents.build_testset(pair, self.path, found, subsets, problems)
+
+    def submissions(self, testset: Testset, realign: bool, name: str = "") -> list[Submission]:
+        """A file with one system is that of `name`; otherwise each <hyp> names its own."""
+        by_system = defaultdict(list)
+        for each in self.documents:
+            for text in each.tagged("hyp"):
+                by_system[text.author].append((each, text))
+        limits.check_systems(len(by_system), self.path)
+        known = {*testset.documents, *testset.unscored}
+        by_name = {key[1]: key for key in [*sorted(testset.unscored), *testset.documents]}
+        found = []
+        for author, texts in by_system.items():
+            system = name if name and len(by_system) == 1 else author or self.path.stem
+            assembly = Assembly(system, self.path, testset, realign)
+            for each, text in texts:
+                key, segments = (each.domain, each.name), text.segments
+                key = key if key in known else by_name.get(each.name, key)
+                assembly.add(key, text.line, segments if any(map(str.strip, segments)) else None)
+            found += assembly.finish()
+        return found
+
+
+def read_submissions(
+    system: str, file: XmlFile, pair: str, testsets: Mapping[str, Testset], realign: bool
+) -> list[Submission]:
+    """`pair` is the one in the file's name, if any."""
+    if pair and pair not in testsets:
+        raise MtrankError(documents.unknown_pair(pair, testsets, file.path))
+    fitting = file.fitting([pair] if pair else testsets)
+    if len(fitting) == 1:
+        if not (found := file.submissions(testsets[fitting[0]], realign, system)):
+            raise MtrankError(documents.translates_nothing(file.path))
+        return found
+    languages = f"{file.source or '?'}-{file.target or '?'}"
+    if not fitting and not pair:
+        raise MtrankError(documents.unknown_pair(languages, testsets, file.path))
+    cause = f"Its languages, {languages}, " + (
+        f"are not those of {pair}." if pair else f"fit the pairs {some(fitting)}."
+    )
+    cure = "Set 'lang' in each <hyp>, or name the file SYSTEM.PAIR.xml."
+    raise MtrankError(Problem("unknown-pair", cause, cure, file.path))

@@ -1,0 +1,1 @@
+"""Scores from data/scores/, read and matched with the test set."""

@@ -1,0 +1,177 @@
+"""Lining imported scores up with a pair's systems and segments."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mtrank.collect.formats.inputs import DocumentKey, Testset
+from mtrank.collect.imported.reading import Given, Place, Unit
+from mtrank.metrics.base import Metric
+from mtrank.model.scores import Scores, summarize
+from mtrank.model.segments import Segments
+from mtrank.problems import MtrankError, Problem, count, gather, some, stop_on_errors, suggest
+
+# WMT25's released scores drop this prefix from the names of speech documents.
+_DROPPED_PREFIX = "vid_"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A pair's segments, and where each line or document of a score file falls among them."""
+
+    segments: Segments
+    positions: dict[Unit, list[int]]  # empty for what is not scored
+
+    @classmethod
+    def of_testset(cls, testset: Testset) -> "Frame":
+        positions: dict[Unit, list[int]] = {n + 1: [] for n in range(testset.line_count)}
+        for index, line in enumerate(testset.lines):
+            positions[line] = [index]
+        documents: dict[DocumentKey, list[int]] = {key: [] for key in testset.unscored}
+        documents |= testset.documents
+        for (domain, name), indices in documents.items():
+            positions[domain, name] = indices
+            if (short := (domain, name.removeprefix(_DROPPED_PREFIX))) not in documents:
+                positions[short] = indices
+        return cls(testset.segments, positions)
+
+    @classmethod
+    def of_scores(
+        cls, givens: Iterable[Given], is_unscored: Callable[[str, str], bool] = lambda *_: False
+    ) -> "Frame":
+        """Without a test set, a document has the length that most of its score lists have."""
+        seen: Counter[tuple[Unit, int]] = Counter()
+        for shape, times in Counter(map(_shape, givens)).items():
+            seen.update(dict.fromkeys(zip(*shape, strict=True), times))
+        lengths = {unit: length for (unit, length), _ in reversed(seen.most_common())}
+        documents = sorted(unit for unit in lengths if isinstance(unit, tuple))
+        lines = sorted(unit for unit in lengths if isinstance(unit, int))
+        segments, positions = Segments([], []), {}
+        units: list[Unit] = [*(documents or lines)]
+        for unit in units:
+            domain, name = unit if isinstance(unit, tuple) else ("", "")
+            length = 0 if is_unscored(domain, name) else lengths[unit]
+            positions[unit] = list(range(len(segments), len(segments) + length))
+            segments.domains.extend([domain] * length)
+            segments.documents.extend([name] * length)
+        return cls(segments, positions)
+
+    def fits(self, by_metric: dict[str, dict[str, Given]]) -> bool:
+        """Whether the scores are for exactly these segments."""
+        scored = self.of_scores(g for by_system in by_metric.values() for g in by_system.values())
+        return len(scored.segments) == len(self.segments) and all(
+            len(self.positions.get(unit, ())) == len(positions)
+            for unit, positions in scored.positions.items()
+        )
+
+
+def line_up(
+    metric: Metric, pair: str, systems: list[str], given: dict[str, Given], frame: Frame
+) -> Scores:
+    problems = []
+    for system in systems:
+        if system not in given:
+            cause = (
+                f"data/scores/ has {metric.id} scores for other systems, but not for '{system}'."
+            )
+            cure = suggest(
+                system,
+                given.keys() - systems,
+                "Add its scores or exclude it: all systems are ranked on the same metrics.",
+            )
+            problems.append(Problem("no-scores", cause, cure, pair=pair, system=system))
+    present = {system: given[system] for system in systems if system in given}
+    by_system = all(set(own.units) == {None} for own in present.values())
+    frame = _WHOLE_SYSTEM if by_system else frame
+    rows = []
+    orders = {}  # most systems list the same documents in the same order
+    for system, own in present.items():
+        with gather(problems, pair, system):
+            subject = f"{metric.id} of '{system}'"
+            if (shape := _shape(own)) not in orders:
+                orders[shape] = np.array(_order(metric, subject, own, frame), np.intp)
+            _check_range(metric, subject, own)
+            rows.append(np.frombuffer(own.values)[orders[shape]])
+    stop_on_errors(problems)
+    signature = f"{metric.id}|origin:imported|level:{'system' if by_system else 'segment'}"
+    if by_system:
+        scores = {system: float(row[0]) for system, row in zip(systems, rows, strict=True)}
+        return Scores(metric.id, pair, signature, scores)
+    return summarize(metric, pair, signature, systems, np.stack(rows))
+
+
+_WHOLE_SYSTEM = Frame(Segments.unlabelled(1), {None: [0]})
+
+
+def _shape(given: Given) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
+    return tuple(given.units), tuple(given.lengths)
+
+
+def _order(metric: Metric, subject: str, given: Given, frame: Frame) -> list[int]:
+    """For each of the frame's segments, the index of its score among the given values."""
+    order: dict[int, int] = {}
+    seen: dict[Unit, Place] = {}
+    start = 0
+    for unit, length, place in zip(given.units, given.lengths, given.places, strict=True):
+        if unit is not None and metric.is_corpus_level:
+            cause = f"{metric.id} is a corpus score, not a mean of segment scores."
+            raise _fault("corpus-metric", cause, "Import it by system.", place)
+        if (positions := frame.positions.get(unit)) is None:
+            raise _fault("unknown-segment", *_not_in_frame(subject, unit), place)
+        if positions and len(positions) != length:
+            cause = f"{subject} has {count(length, 'score')} for {len(positions)} segments."
+            raise _fault("segment-count", cause, "Give each a score, or null.", place)
+        if unit in seen or (positions and positions[0] in order):
+            also = "{}:{}".format(*seen[unit]) if unit in seen else "another line"
+            cure = "Keep one. A table by segment needs a 'segment' column."
+            raise _fault("repeated-score", f"This {subject} is also at {also}.", cure, place)
+        seen[unit] = place
+        order.update(zip(positions, range(start, start + length), strict=False))
+        start += length
+    if absent := set(range(len(frame.segments))) - order.keys():
+        raise _fault("segment-count", *_lacking(subject, absent, frame), given.places[-1])
+    if not order:
+        cause = f"{subject} has no score for a segment that is scored."
+        raise _fault("no-scores", cause, "Add scores, or check 'unscored'.", given.places[-1])
+    return [order[position] for position in range(len(order))]
+
+
+def _check_range(metric: Metric, subject: str, given: Given) -> None:
+    values, (low, high) = np.frombuffer(given.values), metric.bounds
+    # The slack lets through what float32 or an average leaves just past a bound.
+    outside = np.isinf(values) | (values < low - 1e-4) | (values > high + 1e-4)
+    if outside.any():
+        value = values[index := outside.argmax()]
+        place = given.places[np.searchsorted(np.cumsum(given.lengths), index, "right")]
+        cause = f"{subject} is {value:g}, outside its range of {low:g} to {high:g}."
+        cure = "Negate the scores." if low <= -value <= high else "Check the metric and its scale."
+        raise _fault("out-of-range", cause, cure, place)
+
+
+def _not_in_frame(subject: str, unit: Unit) -> tuple[str, str]:
+    if unit is None:
+        cure = "Give a metric in one form for all systems of a pair."
+        return f"{subject} is given by system, and other scores by segment.", cure
+    if isinstance(unit, int):
+        cure = "Number segments by their line in the source, from 1."
+        return f"{subject} has a score for segment {unit}, which the pair lacks.", cure
+    cure = "Use the test set's domains and document ids."
+    return f"{subject} has scores for the document '{'/'.join(unit)}', which the pair lacks.", cure
+
+
+def _lacking(subject: str, absent: set[int], frame: Frame) -> tuple[str, str]:
+    lines = [
+        str(unit)
+        for unit, positions in frame.positions.items()
+        if isinstance(unit, int) and absent.intersection(positions)
+    ]
+    documents = sorted({frame.segments.documents[index] for index in absent})
+    where = f"segment {some(lines)}" if lines else f"document {some(documents)}"
+    cause = f"{subject} has no entry for {count(len(absent), 'segment')}: {where}."
+    return cause, "Add them; a score that is missing is written as null or an empty cell."
+
+
+def _fault(code: str, cause: str, cure: str, place: Place) -> MtrankError:
+    return MtrankError(Problem(code, cause, cure, place.file, place.line))

@@ -1,0 +1,1 @@
+"""Every setting, grouped by the stage that uses it. config/README.md describes them."""

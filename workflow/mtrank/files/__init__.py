@@ -1,0 +1,1 @@
+"""Reading and writing files, and where they lie in a task."""

@@ -1,0 +1,42 @@
+"""Reading users' YAML files."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mtrank.files.textfiles import read_text
+from mtrank.problems import MtrankError, Problem
+
+_NULLS = ("~", "null", "Null", "NULL")
+
+
+class _VerbatimLoader(yaml.BaseLoader):
+    """Leaves scalars as text, so that systems named 007, 4.10 or No keep their names.
+
+    Only a key's bare null is not text: like an empty value, it leaves the key unset.
+    """
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for index, (key, value) in enumerate(node.value):
+            if value.value in _NULLS and not value.style:
+                value.value = ""
+            if key.value in keys[:index]:
+                fault = f"the key '{key.value}' appears twice"
+                raise yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(read_text(path), _VerbatimLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"This is not valid YAML: {getattr(error, 'problem', error)}."
+        cure = "Check the indentation (spaces only) and the quotes."
+        raise MtrankError(Problem("config", cause, cure, path, mark and mark.line + 1)) from None
+    if not isinstance(content, dict):
+        cause = "The file holds no settings."
+        raise MtrankError(Problem("config", cause, "Write lines of the form 'key: value'.", path))
+    return content

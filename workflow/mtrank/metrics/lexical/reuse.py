@@ -1,0 +1,55 @@
+"""Keeping a cheap metric's results by system, so that a late submission costs only its own."""
+
+import base64
+import hashlib
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mtrank.files.cache import Store, code_digest, digest, shelf
+from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.model.arrays import Floats
+from mtrank.model.corpus import Corpus
+
+
+def count_uncached(metric: Metric, corpus: Corpus, cache: Path) -> int:
+    store, keys = _store(metric, corpus, cache), map(_fingerprint, corpus.translations.values())
+    return len(set(keys) - store.keys()) * corpus.segment_count
+
+
+def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement:
+    keys = {name: _fingerprint(texts) for name, texts in corpus.translations.items()}
+    with _store(metric, corpus, job.cache) as store:
+        new = {key: corpus.translations[name] for name, key in keys.items() if key not in store}
+        job.advance((len(keys) - len(new)) * corpus.segment_count)
+        if new:
+            measured = metric.measure(replace(corpus, translations=new), job)
+            for key, values in zip(new, measured.values, strict=True):
+                store.put(key, {"signature": measured.signature, **_packed(values)})
+        entries = [store[key] for key in keys.values()]
+    return Measurement(np.stack(list(map(_unpacked, entries))), entries[0]["signature"])
+
+
+def _store(metric: Metric, corpus: Corpus, cache: Path) -> Store:
+    shared = [_fingerprint(texts) for texts in (corpus.sources or [], *corpus.references.values())]
+    # These scores are cheap, so any change of the code may retire them.
+    folder = shelf(cache, metric.id, metric.signature(), code_digest())
+    return Store(folder / corpus.pair / digest(shared))
+
+
+def _fingerprint(texts: list[str]) -> str:
+    lengths = np.fromiter(map(len, texts), "<i8", len(texts)).tobytes()
+    return hashlib.sha256(lengths + "".join(texts).encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def _packed(values: Floats) -> dict[str, object]:
+    content = zlib.compress(values.astype("<f8").tobytes(), 1)
+    return {"shape": values.shape, "values": base64.b64encode(content).decode()}
+
+
+def _unpacked(entry: dict[str, Any]) -> Floats:
+    content = zlib.decompress(base64.b64decode(entry["values"]))
+    return np.frombuffer(content, "<f8").reshape(entry["shape"])

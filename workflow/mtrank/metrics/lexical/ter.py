@@ -1,0 +1,67 @@
+"""Translation edit rate, with sacreBLEU's edit counts and options."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mtrank.metrics.base import Job, Measurement
+from mtrank.metrics.lexical.base import Lexical, own_version, usual_tokenizer
+from mtrank.model.corpus import Corpus
+from mtrank.runtime.machine import package_version
+
+if TYPE_CHECKING:
+    from mtrank.model.arrays import Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ter(Lexical):
+    case_sensitive: bool = False
+    no_punct: bool = False
+    # By default both are on for Chinese and Japanese, where a sentence would count as one word.
+    normalized: bool | None = None
+    asian_support: bool | None = None
+
+    higher_is_better = False
+    bounds = (0.0, math.inf)
+    is_corpus_level = True
+
+    def settings(self) -> dict[str, object]:
+        options = {"norm": self.normalized, "asian": self.asian_support}
+        return {
+            "case": "mixed" if self.case_sensitive else "lc",
+            "punct": _yes_no(not self.no_punct),
+            **{key: _yes_no(value) for key, value in options.items() if value is not None},
+            **own_version(),
+            "sacrebleu": package_version("sacrebleu"),
+        }
+
+    def measure(self, corpus: Corpus, job: Job) -> Measurement:
+        from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+        from mtrank.metrics.lexical import ter_counts as ter
+
+        usual = usual_tokenizer(corpus.pair)
+        asian = usual in ("zh", "ja-mecab") if self.asian_support is None else self.asian_support
+        normalized = asian if self.normalized is None else self.normalized
+        tokenizer = TercomTokenizer(normalized, self.no_punct, asian, self.case_sensitive)
+        signature = self.signature(
+            norm=_yes_no(normalized),
+            asian=_yes_no(asian),
+            tok="char" if usual == "char" else "tercom",
+            nrefs=len(corpus.references),
+        )
+        return Measurement(ter.measure(corpus, job, tokenizer, usual == "char"), signature)
+
+    def from_totals(self, totals: Floats) -> Floats:
+        from mtrank.metrics.lexical.formulas import edit_rate
+
+        return edit_rate(totals)
+
+
+def _yes_no(value: bool) -> str:
+    return "yes" if value else "no"
+
+
+METRICS = [Ter(id="ter", label="TER")]

@@ -1,0 +1,1 @@
+"""Metrics that run a neural model: each declaration, its scorer, and one engine for all."""

@@ -1,0 +1,64 @@
+"""What the site shows of the human evaluation."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mtrank.model.judgments import Protocol
+
+AUTORANK = "autorank"  # no metric can have this id
+ALL_DOMAINS = ""
+
+Statistic = Literal["accuracy", "soft_accuracy", "spearman", "pearson", "kendall"]
+
+
+@dataclass(frozen=True)
+class HumanCertainty:
+    rank_low: int
+    rank_high: int
+    cluster: int
+    p_values: dict[str, float | None]  # by rival; None if no segment was judged for both
+    beats: list[str]
+
+
+@dataclass(frozen=True)
+class HumanResult:
+    score: float  # higher is better
+    place: int
+    segments: int  # 0 for a score that was given by system
+    certainty: HumanCertainty | None  # None for such a score
+    by_domain: dict[str, float]
+    hter: float | None
+
+
+@dataclass(frozen=True)
+class HumanRanking:
+    protocol: Protocol
+    judgments: int
+    annotators: int
+    segments: int
+    hter_signature: str
+    results: dict[str, HumanResult]  # best first; a reference that people judged is among them
+    unscored_hter: dict[str, float]  # of systems that were post-edited, while others were scored
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    interval: tuple[float, float] | None  # None where resampling moves nothing
+    is_behind: bool  # significantly below the best metric on the same pairs
+
+
+@dataclass(frozen=True)
+class MetricAgreement:
+    pairs: list[str]
+    estimates: dict[Statistic, Estimate]
+
+
+# By domain or ALL_DOMAINS, then by metric or AUTORANK.
+AgreementTables = dict[str, dict[str, MetricAgreement]]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    overall: AgreementTables  # means over the pairs
+    by_pair: dict[str, AgreementTables]

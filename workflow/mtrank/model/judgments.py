@@ -1,0 +1,29 @@
+"""What people found in one pair. No annotator's id is kept."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mtrank.model.arrays import StoredFloats
+
+Protocol = Literal["ESA", "DA", "MQM", "scores", "HTER"]
+
+
+@dataclass(frozen=True)
+class PostEdit:
+    system: str
+    segment: int
+    translation: str
+    edited: str
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """Higher is better, so MQM's penalties are negated."""
+
+    protocol: Protocol  # HTER if there are post-edits and no scores
+    systems: list[str]  # those with scores; a reference that people judged is one of them
+    by_system: list[float] | None  # where scores were given by system
+    by_segment: StoredFloats | None  # by system and segment, repeats averaged; NaN if not judged
+    post_edits: list[PostEdit]
+    count: int
+    annotators: int  # 0 if the files do not say

@@ -1,0 +1,91 @@
+"""The outcome of a task: all that the tables and the site show."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mtrank.config.task import Config
+from mtrank.model.human import Agreement, HumanRanking
+from mtrank.model.plan import Exclusion, PairPlan, SystemInfo
+from mtrank.problems import Problem
+
+
+@dataclass(frozen=True)
+class Resampling:
+    unit: Literal["document", "segment"]
+    count: int
+    widening: float
+
+
+@dataclass(frozen=True)
+class Certainty:
+    """What the bootstrap says about a system's AutoRank."""
+
+    interval: tuple[float, float]
+    rank_low: int
+    rank_high: int
+    cluster: int
+    ahead_of: dict[str, float]  # by rival: the share of resamples in which this system is ahead
+    beats: list[str]  # the rivals that it is significantly ahead of
+    humeval_chance: float | None
+
+
+@dataclass(frozen=True)
+class MetricResult:
+    place: int
+    interval: tuple[float, float] | None
+    share: float | None  # of AutoRank - 1; None for a metric that does not rank
+    place_without: int | None  # the system's place when this metric is left out
+
+
+@dataclass(frozen=True)
+class DomainResult:
+    autorank: float
+    place: int
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True)
+class FamilyPlaces:
+    """A system's places by the trained metrics alone, and by the judges alone."""
+
+    trained: int
+    judges: int
+    is_far_apart: bool  # the trained metrics put it far higher
+
+
+@dataclass(frozen=True)
+class Standing:
+    system: str
+    info: SystemInfo
+    autorank: float
+    place: int
+    humeval: bool | None
+    passed_over: bool
+    certainty: Certainty | None  # None unless every ranked metric has segment scores
+    scores: dict[str, float]
+    by_metric: dict[str, MetricResult]
+    by_domain: dict[str, DomainResult]
+    families: FamilyPlaces | None
+    missing: dict[str, int]  # segments without a score, by metric
+    cut: dict[str, int]  # segments past the model's limit, by metric
+
+
+@dataclass(frozen=True)
+class PairRanking:
+    plan: PairPlan
+    standings: list[Standing]  # best first
+    signatures: dict[str, str]
+    costs_usd: dict[str, float]  # of the replies that a judge's scores rest on
+    resampling: Resampling | None
+    correlations: dict[str, dict[str, float | None]]  # Pearson's r between segment scores
+    human: HumanRanking | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    config: Config
+    pairs: list[PairRanking]
+    exclusions: list[Exclusion]
+    problems: list[Problem]
+    agreement: Agreement | None = None
+    display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too

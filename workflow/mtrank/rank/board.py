@@ -1,0 +1,102 @@
+"""One pair's ranking, with its bootstrap. Nothing here reads or writes a file."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from mtrank.config.task import Config, Humeval
+from mtrank.model.arrays import Flags, Floats
+from mtrank.model.plan import PairPlan
+from mtrank.model.ranking import Certainty, PairRanking, Standing
+from mtrank.model.scores import Scores
+from mtrank.rank import breakdown, significance
+from mtrank.rank.humeval import select
+from mtrank.rank.ranker import Field
+from mtrank.rank.resample import Draws
+
+Selector = Callable[[Floats], Flags]
+
+
+def rank_pair(config: Config, pair: PairPlan, scores: Mapping[str, Scores]) -> PairRanking:
+    """`scores` has each metric that the pair shows, with the systems in any order."""
+    field, systems = Field.of(config, pair), sorted(pair.systems)
+    metrics = field.metrics
+    observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}
+    by_segment = {
+        name: scores[name].rows(systems) for name in metrics if scores[name].by_segment is not None
+    }
+    draws = Draws.of(pair.segments, config.bootstrap) if by_segment else None
+    resampled = {
+        name: draws.system_scores(metrics[name], values, observed[name])
+        for name, values in by_segment.items()
+        if draws
+    }
+
+    ranks = field.autorank(observed)
+    quotas = config.humeval_of(pair.pair)
+    selector = _selector(quotas, pair, systems) if quotas else None
+    selected = selector(ranks).tolist() if selector else None
+    certainties = None
+    if resampled.keys() >= set(field.ranked):
+        certainties = _certainties(systems, ranks, field.autorank(resampled), selector)
+
+    places = significance.places(ranks)
+    by_metric = breakdown.by_metric(field, observed, resampled)
+    by_domain = breakdown.by_domain(field, pair.segments, by_segment)
+    families = breakdown.by_family(field, observed, resampled)
+    missing = {name: scores[name].missing() for name in metrics}
+    standings = [
+        Standing(
+            system=system,
+            info=pair.systems[system],
+            autorank=float(ranks[at]),
+            place=int(places[at]),
+            humeval=selected[at] if selected else None,
+            passed_over=quotas is not None and system in quotas.pass_over,
+            certainty=certainties[at] if certainties else None,
+            scores={name: scores[name].by_system[system] for name in metrics},
+            by_metric={name: results[at] for name, results in by_metric.items()},
+            by_domain={domain: results[at] for domain, results in by_domain.items()},
+            families=families[at] if families else None,
+            missing={name: n for name in metrics if (n := missing[name].get(system))},
+            cut={name: n for name in metrics if (n := scores[name].cut.get(system))},
+        )
+        for at, system in enumerate(systems)
+    ]
+    return PairRanking(
+        plan=pair,
+        standings=sorted(standings, key=lambda standing: standing.autorank),
+        signatures={name: scores[name].signature for name in metrics},
+        costs_usd={name: usd for name in metrics if (usd := scores[name].cost_usd)},
+        resampling=draws.summary if draws else None,
+        correlations=breakdown.correlations(field, by_segment),
+    )
+
+
+def _selector(quotas: Humeval, pair: PairPlan, systems: list[str]) -> Selector:
+    constrained = np.array([bool(pair.systems[system].constrained) for system in systems])
+    eligible = ~np.array([s in quotas.pass_over or pair.systems[s].is_reference for s in systems])
+    return lambda ranks: select(ranks, constrained, eligible, quotas.constrained, quotas.total)
+
+
+def _certainties(
+    systems: list[str], ranks: Floats, resampled: Floats, selector: Selector | None
+) -> list[Certainty]:
+    ahead = significance.share_ahead(resampled)
+    beats = significance.significant_wins(ranks, ahead)
+    intervals = significance.intervals(ranks, resampled).tolist()
+    ranges = significance.rank_ranges(beats).tolist()
+    clusters = significance.clusters(ranks, beats).tolist()
+    chances = selector(resampled).mean(axis=0).tolist() if selector else None
+    return [
+        Certainty(
+            interval=tuple(intervals[at]),
+            rank_low=ranges[at][0],
+            rank_high=ranges[at][1],
+            cluster=clusters[at],
+            ahead_of={s: x for s, x in zip(systems, ahead[at].tolist(), strict=True) if s != own},
+            beats=[systems[rival] for rival in np.flatnonzero(beats[at])],
+            humeval_chance=chances[at] if chances else None,
+        )
+        for at, own in enumerate(systems)
+    ]

@@ -1,0 +1,1 @@
+"""This computer and process: cores, GPUs, packages and progress bars."""

@@ -1,1 +1,0 @@
-"""Compiled n-gram counting for chrF and BLEU."""

@@ -1,1 +1,0 @@
-"""One engine, and the neural models that it drives."""

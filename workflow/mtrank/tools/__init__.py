@@ -1,0 +1,1 @@
+"""Jobs beside the pipeline, which may use any stage."""

@@ -1,0 +1,155 @@
+"""Ranking one more file among a task's systems, with nothing written to results/."""
+
+import contextlib
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from mtrank.collect.candidate import read_candidate
+from mtrank.collect.formats.inputs import Submission
+from mtrank.collect.stage import Collected, collect
+from mtrank.config.task import Config, load_config
+from mtrank.files import layout
+from mtrank.metrics.base import Metric
+from mtrank.model import records
+from mtrank.model.corpus import Corpus
+from mtrank.model.plan import PairPlan, SystemInfo
+from mtrank.model.ranking import PairRanking
+from mtrank.model.scores import Scores, summarize
+from mtrank.problems import MtrankError, Problem
+from mtrank.rank.board import rank_pair
+from mtrank.scoring.standalone import score_corpora, score_corpus
+
+_NO_RIVALS = Problem(
+    "no-systems",
+    "The task has no other system to rank this file among.",
+    "A preview needs the whole task. With the sources alone, use 'mtrank check'.",
+)
+
+
+@dataclass(frozen=True)
+class Preview:
+    system: str
+    replaces: bool  # the pair already has a system of this name
+    metrics: list[Metric]
+    ranking: PairRanking
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A submission with its rivals, and their scores on each metric that ranks the pair."""
+
+    submission: Submission
+    plan: PairPlan
+    rivals: Corpus
+    scores: dict[str, Scores]
+
+
+def preview(
+    file: Path, task: Path, pair: str | None, metrics: list[str] | None
+) -> tuple[list[Preview], list[Problem]]:
+    """A preview for each pair of the file, and the warnings about it."""
+    overrides = {"extra_metrics": [], **({"metrics": metrics} if metrics else {})}
+    config = load_config(task / layout.CONFIG, overrides)
+    candidate = read_candidate(file, task, config, pair)
+    with contextlib.chdir(task):
+        collected = _collect(config)
+        # Whatever can stop a pair does so before any pair is paid for.
+        entries = [_prepare(submission, collected) for submission in candidate.submissions]
+        scores = _score(config, entries)
+    previews = [_rank(config, entry, scores[entry.plan.pair]) for entry in entries]
+    return previews, candidate.warnings
+
+
+def _collect(config: Config) -> Collected:
+    try:
+        return collect(config, layout.DATA)
+    except MtrankError as error:
+        if error.problems[-1].code == "no-systems" and error.problems[-1].file:
+            raise MtrankError(_NO_RIVALS) from None
+        raise
+
+
+def _prepare(submission: Submission, collected: Collected) -> _Entry:
+    config, pair = collected.plan.config, submission.pair
+    plan = next((plan for plan in collected.plan.pairs if plan.pair == pair), None)
+    if not plan or not plan.systems.keys() - {submission.system}:
+        raise MtrankError(replace(_NO_RIVALS, pair=pair))
+    if plan.imported:
+        cause = f"The scores of {', '.join(plan.imported)} are imported, and this file has none."
+        cure = "Preview it on another metric (-m chrf++), or add it with its scores and run."
+        raise MtrankError(Problem("no-scores", cause, cure, pair=pair))
+    corpus = next(corpus for corpus in collected.corpora if corpus.pair == pair)
+    others = {
+        name: texts for name, texts in corpus.translations.items() if name != submission.system
+    }
+    rivals, metrics = replace(corpus, translations=others), config.active_metrics()
+    scores = {name: _scores_of(config, metrics[name], rivals) for name in plan.metrics.ranked}
+    return _Entry(submission, plan, rivals, scores)
+
+
+def _scores_of(config: Config, metric: Metric, rivals: Corpus) -> Scores:
+    if stored := _stored_scores(metric, rivals):
+        return stored
+    if metric.is_costly:
+        raise _stale(metric, rivals.pair)
+    return score_corpus([metric.id], rivals, config)[metric]
+
+
+def _stale(metric: Metric, pair: str) -> MtrankError:
+    cause = f"results/ has no current {metric.id} scores for the other systems."
+    cure = "Bring it up to date with 'mtrank run', or preview on another metric (-m chrf++)."
+    return MtrankError(Problem("stale-results", cause, cure, pair=pair))
+
+
+def _stored_scores(metric: Metric, rivals: Corpus) -> Scores | None:
+    """Only if they were made from these very texts, with these settings."""
+    texts, path = layout.corpus_file(rivals.pair), layout.scores_file(metric.id, rivals.pair)
+    try:
+        if path.stat().st_mtime_ns < texts.stat().st_mtime_ns:
+            return None
+        scored, scores = records.load(Corpus, texts), records.load(Scores, path)
+    except (FileNotFoundError, ValueError):
+        return None
+    same_systems = {name: scored.translations.get(name, []) for name in rivals.translations}
+    is_current = replace(scored, translations=same_systems) == rivals
+    # Which revision a model's name stands for shows only once it runs.
+    settings = {part for part in metric.signature().split("|") if not part.startswith("revision:")}
+    return scores if is_current and settings <= set(scores.signature.split("|")) else None
+
+
+def _score(config: Config, entries: list[_Entry]) -> dict[str, dict[Metric, Scores]]:
+    """The file's own scores, by pair. All its pairs share one budget."""
+    metrics, groups = config.active_metrics(), defaultdict(list)
+    for entry in entries:
+        own = {entry.submission.system: entry.submission.translations}
+        groups[tuple(entry.plan.metrics.ranked)].append(replace(entry.rivals, translations=own))
+    costly = {
+        names: sum(corpus.size for corpus in corpora)
+        for names, corpora in groups.items()
+        if any(metrics[name].is_costly for name in names)
+    }
+    by_pair: dict[str, dict[Metric, Scores]] = defaultdict(dict)
+    for names, corpora in groups.items():
+        share = costly[names] / sum(costly.values()) if names in costly else 0
+        results = score_corpora(names, corpora, config, share * config.budget_usd)
+        for metric, of_pairs in results.items():
+            for scores in of_pairs:
+                by_pair[scores.pair][metric] = scores
+    return by_pair
+
+
+def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
+    system, plan = entry.submission.system, entry.plan
+    rivals = list(entry.rivals.translations)
+    scores = {}
+    for metric, own in new.items():
+        old = entry.scores[metric.id]
+        if own.signature != old.signature:
+            raise _stale(metric, plan.pair)
+        rows = np.concatenate([old.rows(rivals), own.rows([system])])
+        scores[metric.id] = summarize(metric, plan.pair, old.signature, [*rivals, system], rows)
+    joined = replace(plan, systems={system: SystemInfo(system)} | plan.systems)
+    return Preview(system, system in plan.systems, list(new), rank_pair(config, joined, scores))

@@ -1,0 +1,87 @@
+"""Finding a release, downloaded or local, and making a task folder of it."""
+
+import shutil
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from http.client import HTTPException
+from lzma import LZMAError
+from pathlib import Path
+from urllib.request import urlopen
+
+from mtrank.files import layout
+from mtrank.problems import MtrankError, Problem
+from mtrank.runtime.progress import meter
+from mtrank.tools.releases import wmt24, wmt25
+from mtrank.tools.tasks import copy_file, new_task
+
+ARCHIVE_URL = "https://github.com/wmt-conference/{repository}/archive/HEAD.tar.gz"
+PRESETS = Path(__file__).with_name("presets")
+
+
+@dataclass(frozen=True)
+class Release:
+    repository: str
+    landmark: Path  # a file by which the release's root is known
+    convert: Callable[[Path, Path], list[str]]  # fills data/ from the root; returns notes
+
+
+RELEASES = {
+    "wmt24": Release("wmt24-news-systems", wmt24.WORKBOOK, wmt24.convert),
+    "wmt25": Release("wmt25-general-mt", wmt25.METADATA, wmt25.convert),
+}
+
+
+def import_release(name: str, task: Path, source: Path | None = None) -> list[str]:
+    release = RELEASES[name]
+    with new_task(task) as draft, tempfile.TemporaryDirectory(dir=draft) as scratch:
+        source = source or _download(release, Path(scratch) / "release.tar.gz")
+        root = _find_root(release, source, Path(scratch) / "unpacked")
+        copy_file(PRESETS / f"{name}.yaml", draft / layout.CONFIG)
+        return release.convert(root, draft / layout.DATA)
+
+
+def _download(release: Release, target: Path) -> Path:
+    url = ARCHIVE_URL.format(repository=release.repository)
+    try:
+        with (
+            urlopen(url, timeout=60) as response,
+            target.open("wb") as file,
+            meter(response.length, release.repository, "B") as bar,
+        ):
+            while chunk := response.read(1 << 20):
+                bar.update(file.write(chunk))
+    except (OSError, HTTPException) as error:
+        cause = f"The download of {url} failed: {getattr(error, 'reason', error)}."
+        cure = "Try again, or fetch it yourself and pass --source PATH."
+        raise MtrankError(Problem("download", cause, cure)) from None
+    return target
+
+
+def _find_root(release: Release, source: Path, scratch: Path) -> Path:
+    """`source` is the release, its archive, or a folder that holds either."""
+    if source.is_file():
+        _unpack(source, scratch)
+    folder = scratch if source.is_file() else source
+    for root in (folder, *sorted(folder.glob("*"))):
+        if (root / release.landmark).is_file():
+            return root
+    for archive in sorted(source.glob(f"{release.repository}*.*")):
+        return _find_root(release, archive, scratch)
+    cause = f"This is no copy of {release.repository}: it has no {release.landmark}."
+    cure = "Name the release's folder, or an archive of it."
+    raise MtrankError(Problem("no-release", cause, cure, source))
+
+
+def _unpack(archive: Path, target: Path) -> None:
+    try:
+        if zipfile.is_zipfile(archive):
+            shutil.unpack_archive(archive, target, "zip")
+        else:
+            with tarfile.open(archive) as tar:
+                tar.extractall(target, filter="data")
+    except (tarfile.TarError, zipfile.BadZipFile, EOFError, LZMAError) as error:
+        cause = f"The archive cannot be unpacked: {str(error).splitlines()[0].rstrip(':')}."
+        raise MtrankError(Problem("bad-archive", cause, "Fetch it again.", archive)) from None

@@ -1,0 +1,68 @@
+"""Creating task folders, and entering them."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mtrank.files import layout
+from mtrank.problems import MtrankError, Problem
+
+if TYPE_CHECKING:
+    from mtrank.config.task import Config
+
+
+@contextmanager
+def new_task(task: Path) -> Iterator[Path]:
+    """A folder to fill with config/ and data/. They move into the task only if all goes well."""
+    parts = (layout.CONFIG.parent, layout.DATA)
+    for part in parts:
+        if (task / part).exists():
+            cure = "Choose another folder: mtrank overwrites no task."
+            raise MtrankError(Problem("task-exists", "It exists already.", cure, task / part))
+    task.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".new-", dir=task) as scratch:
+        draft = Path(scratch)
+        for part in parts:
+            (draft / part).mkdir()
+        copy_file(layout.BUNDLE / "config/README.md", draft / "config/README.md")
+        yield draft
+        for part in parts:
+            (draft / part).rename(task / part)
+
+
+def copy_file(source: Path, target: Path) -> None:
+    """The content alone, so that a copy from a read-only place can be edited."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def copy_demo(task: Path) -> None:
+    with new_task(task) as draft:
+        for path in [
+            *layout.files_under(layout.BUNDLE / layout.CONFIG.parent),
+            *layout.files_under(layout.BUNDLE / layout.DATA),
+        ]:
+            copy_file(path, draft / path.relative_to(layout.BUNDLE))
+
+
+@contextmanager
+def inside(task: Path, overrides: Mapping[str, object] | None = None) -> Iterator["Config"]:
+    """Work in the task's folder, to which the paths in its settings are relative."""
+    from mtrank.config.task import load_config
+
+    require_task(task)
+    with chdir(task):
+        yield load_config(layout.CONFIG, overrides)
+
+
+def settings_of(task: Path | None) -> AbstractContextManager["Config | None"]:
+    return inside(task) if task else nullcontext()
+
+
+def require_task(task: Path, cure: str = "Start one with: mtrank init DIR") -> None:
+    if not (task / layout.CONFIG).is_file():
+        cause = f"'{task}' is not a task folder: it has no {layout.CONFIG}."
+        raise MtrankError(Problem("no-task", cause, cure))

@@ -1,0 +1,59 @@
+"""Computing a sample of scores that a task also has from elsewhere."""
+
+import random
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from mtrank.collect.stage import collect
+from mtrank.config.task import Config
+from mtrank.files import layout
+from mtrank.model.arrays import Floats
+from mtrank.model.corpus import Corpus
+from mtrank.model.scores import Scores
+from mtrank.problems import MtrankError, Problem
+from mtrank.scoring.standalone import score_corpora
+
+
+def differences(config: Config, name: str, pairs: Collection[str], size: int) -> dict[str, Floats]:
+    """By pair, how far each sampled score is from the imported one."""
+    collected = collect(config, layout.DATA)
+    corpora = {corpus.pair: corpus for corpus in collected.corpora if corpus.translations}
+    samples = [
+        _sample(corpora[scores.pair], scores, size)
+        for scores in collected.imported
+        if scores.metric == name and scores.by_segment is not None and scores.pair in corpora
+        if scores.pair in pairs or not pairs
+    ]
+    if not samples:
+        cause = f"No pair has both translations and imported {name} scores by segment."
+        cure = "Import WMT25 from a copy that has its test set."
+        raise MtrankError(Problem("nothing-to-verify", cause, cure))
+    [results] = score_corpora([name], [corpus for corpus, _ in samples], config).values()
+    return {
+        scores.pair: np.abs(np.ravel(np.asarray(scores.by_segment)) - expected)
+        for scores, (_, expected) in zip(results, samples, strict=True)
+    }
+
+
+def _sample(corpus: Corpus, scores: Scores, size: int) -> tuple[Corpus, list[float]]:
+    """Translations drawn from all systems, as the one system of a small corpus."""
+    rows = dict(zip(scores.by_system, np.asarray(scores.by_segment), strict=True))
+    scored = [
+        (system, int(segment))
+        for system in corpus.translations
+        for segment in np.flatnonzero(~np.isnan(rows[system]))
+    ]
+    drawn = random.Random(0).sample(scored, min(size, len(scored)))
+
+    def pick(texts: list[str]) -> list[str]:
+        return [texts[segment] for _, segment in drawn]
+
+    sample = replace(
+        corpus,
+        sources=corpus.sources and pick(corpus.sources),
+        references={name: pick(texts) for name, texts in corpus.references.items()},
+        translations={"sample": [corpus.translations[system][at] for system, at in drawn]},
+    )
+    return sample, [rows[system][segment] for system, segment in drawn]
