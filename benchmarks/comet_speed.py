@@ -18,10 +18,10 @@ import numpy as np
 import torch
 from common import SCRATCH, timed, wmt24
 
-from mtrank.metrics.base import Job
 from mtrank.metrics.trained.comet import Comet
 from mtrank.metrics.trained.engine import Engine
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 from mtrank.runtime.machine import usable_cores
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -75,8 +75,8 @@ arguments = parser.parse_args()
 warnings.simplefilter("ignore")
 torch.set_num_threads(usable_cores())
 sources, references, outputs = wmt24(arguments.pair)
-corpus = Corpus(arguments.pair, sources, {"A": references[0]}, outputs)
-corpus = corpus.part(slice(None, None, arguments.every))
+corpus = Corpus.loose(arguments.pair, sources, {"A": references[0]}, outputs)
+corpus = corpus.select(range(0, corpus.segment_count, arguments.every))
 
 print(f"{len(outputs)} systems, {corpus.segment_count} segments each")
 for name in arguments.models:

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from typing import TypeVar
 
 import psutil
 
+from mtrank.files.archives import unpack
 from mtrank.files.textfiles import read_lines
 
 Result = TypeVar("Result")
@@ -28,8 +28,7 @@ def public_data() -> Path:
 
 @cache
 def release(name: str) -> Path:
-    with tarfile.open(public_data() / f"{name}.tar.xz") as archive:
-        archive.extractall(SCRATCH, filter="data")
+    unpack(public_data() / f"{name}.tar.xz", SCRATCH)
     return SCRATCH / name
 
 

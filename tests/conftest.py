@@ -1,5 +1,4 @@
 import os
-import tarfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -8,6 +7,7 @@ from threading import Thread
 import pytest
 from hypothesis import settings
 
+from mtrank.files import archives
 from support import Task
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,8 +46,7 @@ def unpacked(public_data, tmp_path_factory):
 
     def unpack(name):
         if not (folder / name).exists():
-            with tarfile.open(public_data / f"{name}.tar.xz") as archive:
-                archive.extractall(folder, filter="data")
+            archives.unpack(public_data / f"{name}.tar.xz", folder)
         return folder / name
 
     return unpack

@@ -13,13 +13,12 @@ import yaml
 from bs4 import BeautifulSoup
 
 from mtrank import MtrankError
-from mtrank.collect import stage as collect
 from mtrank.config.task import Config, load_config
 from mtrank.files import layout
-from mtrank.metrics.base import Job
-from mtrank.rank import stage as rank
-from mtrank.render import stage as render
-from mtrank.scoring import stage as score
+from mtrank.model.work import Job
+from mtrank.tools.freshness import OVERRIDES, Freshness
+from mtrank.workflow.jobs import run_job
+from mtrank.workflow.manifests import update_manifests
 
 REPOSITORY = Path(__file__).parents[1]
 
@@ -103,17 +102,21 @@ class Task:
 
     def run_stages(self):
         """The stages in this process: much quicker than through Snakemake."""
-        config = self.config()
         with contextlib.chdir(self.root):
+            freshness = Freshness(load_config(layout.CONFIG))
             for stale in (layout.COLLECTED, layout.SCORES):
                 shutil.rmtree(stale, ignore_errors=True)
-            collect.run({})
-            if any(metric.needs_preflight for metric in config.active_metrics().values()):
-                score.run_preflight(uses_conda=False)
-            for name in config.active_metrics():
-                score.run(name, threads=2)
-            rank.run()
-            render.run()
+            update_manifests(freshness)
+            OVERRIDES.write_text("{}")
+            run_job("collect")
+            if freshness.imports_scores or any(
+                m.needs_preflight for m in freshness.metrics.values()
+            ):
+                run_job("preflight")
+            for job in (jobs := freshness.score_jobs()):
+                run_job(job, threads=2)
+            run_job("rank", [job.partition("/")[2] for job in jobs])
+            run_job("render")
         return self.leaderboard()
 
     def errors(self):
@@ -158,12 +161,12 @@ class Task:
 
     def outputs(self):
         """Every file that a run leaves, apart from its logs and the marks of when it ran."""
-        marks = (".snakemake_timestamp", layout.RECEIPT.name)
+        marks = {"logs", "manifests", ".snakemake_timestamp"}
         return {
             path.relative_to(self.root): path.read_bytes()
             for folder in (layout.RESULTS, layout.SITE)
             for path in (self.root / folder).rglob("*")
-            if path.is_file() and "logs" not in path.parts and path.name not in marks
+            if path.is_file() and marks.isdisjoint(path.relative_to(self.root).parts)
         }
 
 

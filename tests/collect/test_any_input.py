@@ -50,7 +50,7 @@ def read(task, metrics=("chrf++",), **options):
 def test_texts_make_a_round_trip(form, written):
     with scratch() as task:
         WRITERS[form](task, "en-de", written)
-        [corpus] = read(task).corpora
+        [corpus] = read(task).corpora.values()
     assert corpus.sources == [text for d in written for text in d.sources]
     assert corpus.references == {"A": [text for d in written for text in d.references["A"]]}
     assert corpus.translations == {"S": [text for d in written for text in d.outputs["S"]]}
@@ -71,7 +71,7 @@ def test_scores_and_metadata_make_a_round_trip(name, scores, description):
             write_table(data / "scores" / name, ["pair", "system", "segment", "xcomet-xl"], rows)
         found = read(task, ["xcomet-xl"])
     assert found.imported[0].by_segment.tolist() == [scores]
-    assert found.plan.pairs[0].systems["S"].description == description
+    assert found.plan.boards[0].systems["S"].description == description
 
 
 SYNTAX = b'\n \r \0 \t " , - null [] \\n\\n \\ud800 1e999 _#_ </p> <seg> </doc> <doc/> <hyp> <src/>'
@@ -104,7 +104,7 @@ def test_damage_gives_a_result_or_a_diagnosis(form, edits, lenient):
             path.write_bytes(content[:at] + junk + content[at + length :])
         options = {"realign": True, "invalid_submissions": "exclude"} if lenient else {}
         try:
-            corpora, errors = read(task, ["chrf++", "xcomet-xl"], **options).corpora, []
+            corpora, errors = read(task, ["chrf++", "xcomet-xl"], **options).corpora.values(), []
         except MtrankError as error:
             corpora, errors = [], [p for p in error.problems if p.severity == "error"]
     assert all(error.cause and (error.file or error.pair) for error in errors)

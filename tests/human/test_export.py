@@ -10,6 +10,7 @@ import pytest
 from human.judged import as_csv, human_scores
 from mtrank.cli import main
 from mtrank.collect.stage import collect
+from mtrank.model.board import Board
 from mtrank.model.spans import Span
 from render.conftest import browser  # noqa: F401
 from support import OUTPUTS, SOURCES, read_tsv
@@ -122,7 +123,7 @@ def test_pearmut_loads_the_campaign_and_its_annotations_come_back(task, pearmut,
     assert human_scores(task) == {"007": 40}
     words = len(" ".join([HOSTILE, *OUTPUTS["Good"][1:]]).split())
     assert float(task.leaderboard()[0]["human_hter"]) == pytest.approx(100 / words)
-    spans = collect(task.config(), task.root / "data").human_spans["en-de"].by_system["007"]
+    spans = collect(task.config(), task.root / "data").human_spans[Board("en-de")].by_system["007"]
     assert spans[0] == [Span(HOSTILE.index("falsch"), len(HOSTILE), "major")]
 
 

@@ -13,6 +13,7 @@ from human.judged import (
     published,
 )
 from mtrank.collect.stage import collect
+from mtrank.model.board import Board
 from mtrank.model.spans import Span
 from support import OUTPUTS, SOURCES
 
@@ -23,7 +24,7 @@ MQM_HEADER = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseve
 
 def spans_of(task, system):
     task.configure(site={"publish_text": True})
-    return collect(task.config(), task.root / "data").human_spans["en-de"].by_system[system]
+    return collect(task.config(), task.root / "data").human_spans[Board("en-de")].by_system[system]
 
 
 def mqm_row(system, segment, category, severity, rater="r1", target=None, number=None):

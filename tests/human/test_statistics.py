@@ -4,12 +4,13 @@ from scipy import stats
 
 from human.judged import accuracy, soft_accuracy
 from mtrank.config.task import Config
+from mtrank.metrics.summary import summarize
+from mtrank.model.board import Board
 from mtrank.model.judgments import Judgments
-from mtrank.model.plan import MetricChoice, PairPlan, SystemInfo
-from mtrank.model.scores import summarize
+from mtrank.model.plan import BoardPlan, MetricChoice, SystemInfo
 from mtrank.model.segments import Segments
 from mtrank.rank.human import agreement, statistics, wilcoxon
-from mtrank.rank.human.scores import Panel
+from mtrank.rank.human.scores import HumanScores
 
 
 @pytest.mark.parametrize("size", [2, 7, 13, 14, 50, 51, 400])
@@ -69,12 +70,14 @@ def agreement_of(people, close, poor, domains="a"):
     labels = [domains[at * len(domains) // size] for at in range(size)]
     segments = Segments(labels, [str(at // 3) for at in range(size)])
     choice = MetricChoice(config.metrics, [], "")
-    plan = PairPlan("en-de", "", {name: SystemInfo(name) for name in names}, segments, choice, [])
+    plan = BoardPlan(
+        Board("en-de"), {name: SystemInfo(name) for name in names}, segments, choice, []
+    )
     scores = {
-        name: summarize(config.metric(name), "en-de", "", names, values)
+        name: summarize(config.metric(name), plan.board, "", names, values)
         for name, values in (("close", close), ("poor", poor))
     }
-    panel = Panel.of(Judgments("ESA", names, None, people, [], 1, 1), None, plan)
+    panel = HumanScores.of(Judgments("ESA", names, None, people, [], 1, 1), None, plan)
     return agreement.summarize({"en-de": agreement.sample(config, plan, scores, panel)}).overall
 
 

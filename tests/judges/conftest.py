@@ -20,7 +20,9 @@ def judge(server, tmp_path):
 
     def run(translations, budget_usd=1.0, pair="en-de", **options):
         metric = defined(**{"kind": "gemba-da", "model": "m", "base_url": server.url} | options)
-        corpus = Corpus(pair, ["The source."] * len(translations), {}, {"S": list(translations)})
+        corpus = Corpus.loose(
+            pair, ["The source."] * len(translations), {}, {"S": list(translations)}
+        )
         return measure(metric, corpus, tmp_path / "cache", budget_usd=budget_usd)
 
     return run

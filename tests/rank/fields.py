@@ -1,10 +1,14 @@
 """Ranking arrays of scores, with no task folder."""
 
 from mtrank.config.task import Config
-from mtrank.model.plan import MetricChoice, PairPlan, SystemInfo
-from mtrank.model.scores import Scores, summarize
+from mtrank.metrics.summary import summarize
+from mtrank.model.board import Board
+from mtrank.model.plan import BoardPlan, MetricChoice, SystemInfo
+from mtrank.model.scores import Scores
 from mtrank.model.segments import Segments
-from mtrank.rank.board import rank_pair
+from mtrank.rank.board import rank_board
+
+BOARD = Board("en-de")
 
 
 def documents(sizes, domains=("",)):
@@ -17,14 +21,14 @@ def rank(by_metric, segments, systems=None, constrained=(), **settings):
     config = Config(**{"name": "Test", "metrics": list(by_metric)} | settings)
     systems = systems or [f"s{n:02}" for n in range(len(next(iter(by_metric.values()))))]
     scores = {
-        name: summarize(config.metric(name), "en-de", "", systems, values)
+        name: summarize(config.metric(name), BOARD, "", systems, values)
         if values.ndim > 1
-        else Scores(name, "en-de", "", dict(zip(systems, values.tolist(), strict=True)))
+        else Scores(name, BOARD, "", dict(zip(systems, values.tolist(), strict=True)))
         for name, values in by_metric.items()
     }
     info = {system: SystemInfo(system, system in constrained) for system in systems}
     choice = MetricChoice(config.metrics, config.extra_metrics, "")
-    return rank_pair(config, PairPlan("en-de", "", info, segments, choice, []), scores)
+    return rank_board(config, BoardPlan(BOARD, info, segments, choice, []), scores)
 
 
 def by_name(ranking):

@@ -8,10 +8,10 @@ import pytest
 import sacrebleu
 
 from mtrank.config.rank import Bootstrap
-from mtrank.metrics.base import Job
 from mtrank.metrics.catalog import find_metric
 from mtrank.model.corpus import Corpus
 from mtrank.model.segments import Segments
+from mtrank.model.work import Job
 from mtrank.rank import significance
 from mtrank.rank.resample import Draws, widening
 from rank.fields import by_name, documents, rank
@@ -75,7 +75,9 @@ def test_all_equals_a_plain_loop_over_resampled_documents():
 
 def test_corpus_metrics_are_recomputed_from_the_drawn_texts():
     metric = find_metric("bleu")
-    statistics = metric.measure(Corpus("en-de", None, {"a": REFERENCE}, OUTPUTS), Job()).values
+    statistics = metric.measure(
+        Corpus.loose("en-de", None, {"a": REFERENCE}, OUTPUTS), Job()
+    ).values
     observed = metric.from_totals(statistics.sum(axis=1))
     draws = Draws.of(Segments.unlabelled(3), Bootstrap())
     shifts = (draws.system_scores(metric, statistics, observed) - observed) / draws.summary.widening

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from mtrank.files import layout
 from mtrank.model import records
+from mtrank.model.board import Board
 from mtrank.model.scores import Scores
 from mtrank.rank import stage as rank
 from mtrank.render import stage as render
@@ -95,10 +95,10 @@ def test_a_system_page_has_its_own_warnings_and_the_method_page_the_cut_segments
     task.write("system-outputs/en-de/Poor.txt", ["Hund.", "", "Birnen."])
     task.run_stages()
     with contextlib.chdir(task.root):
-        path = layout.scores_file("chrf++", "en-de")
+        path = records.scores_file("chrf++", Board("en-de"))
         records.save(replace(records.load(Scores, path), cut={"Poor": 2, "Good": 0}), path)
-        rank.run()
-        render.run()
+        rank.run(task.config())
+        render.run(task.config())
     warnings = [item.get_text() for item in task.page("systems/poor.html").select(".warnings li")]
     assert warnings[0] == "chrF++ cut 2 segments at its token limit."
     assert warnings[1].startswith("Line 2: 1 of 3 translations is empty.")
@@ -128,8 +128,8 @@ def test_the_method_page_gives_a_judges_cost(task):
     task.run_stages()
     assert "replies cost" not in task.text("method.html")
     with contextlib.chdir(task.root):
-        path = layout.scores_file("chrf++", "en-de")
+        path = records.scores_file("chrf++", Board("en-de"))
         records.save(replace(records.load(Scores, path), cost_usd=1234.5), path)
-        rank.run()
-        render.run()
+        rank.run(task.config())
+        render.run(task.config())
     assert "replies cost US$1,234.50" in task.text("method.html")

@@ -3,8 +3,10 @@ import contextlib
 import pytest
 import sacrebleu
 
+from mtrank.config.task import load_config
 from mtrank.files import layout
 from mtrank.model import records
+from mtrank.model.board import Board
 from mtrank.model.spans import ErrorSpans, Span
 from mtrank.render import stage as render
 from render.chromium import serious_findings
@@ -86,8 +88,11 @@ def test_error_spans_count_code_points_in_a_right_to_left_script(visit, task):
     task.run_stages()
     spans = [Span(2, 12, "minor"), Span(8, 12, "critical", "<b>"), Span(0, 0, "major", "omission")]
     with contextlib.chdir(task.root):
-        records.save(ErrorSpans({"Good": [spans, [], []]}), layout.spans_file("chrf++", "en-ar"))
-        render.run()
+        records.save(
+            ErrorSpans({"Good": [spans, [], []]}),
+            records.spans_file(records.scores_file("chrf++", Board("en-ar"))),
+        )
+        render.run(load_config(layout.CONFIG))
     page = visit(task, "segments/en-ar.html?system=good&system=fair&segment=1")
     assert texts(page, ".passage .minor") == ["القطة "]
     assert texts(page, ".passage .critical") == ["تنام"]

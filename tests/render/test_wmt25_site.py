@@ -10,7 +10,7 @@ import pytest
 from mtrank.collect.stage import collect
 from mtrank.config.task import load_config
 from mtrank.files import layout
-from mtrank.rank.board import rank_pair
+from mtrank.rank.board import rank_board
 from render.chromium import PHONE, broken_links, overflows, serious_findings, shown
 from render.pdflatex import compile_pdf
 from support import read_tsv
@@ -39,10 +39,10 @@ def test_with_every_metric_in_every_pair_all_published_correlations_match(wmt25,
     config = load_config(wmt25.root / layout.CONFIG, {"pairs": pairs})
     collected = collect(config, wmt25.root / layout.DATA)
     by_pair = {
-        plan.pair: rank_pair(
-            config, plan, {s.metric: s for s in collected.imported if s.pair == plan.pair}
+        plan.pair: rank_board(
+            config, plan, {s.metric: s for s in collected.imported if s.board == plan.board}
         ).correlations
-        for plan in collected.plan.pairs
+        for plan in collected.plan.boards
     }
     assert correlations_match(by_pair, public_data) == [True] * 310
 

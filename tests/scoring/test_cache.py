@@ -3,7 +3,7 @@ import subprocess
 import sys
 import zlib
 
-from mtrank.files.cache import Store, digest, shelf
+from mtrank.files.cache import Store, cache_folder, digest
 
 
 def test_several_writers_lose_nothing(tmp_path):
@@ -36,5 +36,5 @@ def test_format_v1_stays_readable(tmp_path):
     key = hashlib.sha256(rb'[["\u00e4",null],{"a":1,"b":2}]').hexdigest()[:32]
     entry = f'{key}\t{{"score":0.5}}'.encode()
     (folder / "1-a.log").write_bytes(b"%08x\t%s\n" % (zlib.crc32(entry), entry))
-    store = Store(shelf(tmp_path, "org/model", 1))
+    store = Store(cache_folder(tmp_path, "org/model", 1))
     assert store[digest(("ä", None), {"b": 2, "a": 1})] == {"score": 0.5}

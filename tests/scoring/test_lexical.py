@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from sacrebleu import BLEU, CHRF
 
 import mtrank
-from mtrank.metrics.base import Job
 from mtrank.metrics.catalog import find_metric
 from mtrank.metrics.lexical import ngrams
-from mtrank.metrics.lexical.base import Bleu
-from mtrank.metrics.lexical.bleu import tokenize
+from mtrank.metrics.lexical.bleu import Bleu
+from mtrank.metrics.lexical.bleu_counts import tokenize
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 
 PIECES = [
     *"aab1 2..,,--'!(\"&<\n\r\t\x1c\x1f\x85\xa0\u2028\u200b\u200d\u3000\ufeff\u0301",
@@ -32,7 +32,7 @@ def corpora(draw, text=texts):
 
 
 def measure(metric, outputs, references, threads=1):
-    corpus = Corpus("en-de", None, dict(enumerate(references)), dict(enumerate(outputs)))
+    corpus = Corpus.loose("en-de", None, dict(enumerate(references)), dict(enumerate(outputs)))
     return metric.measure(corpus, Job(threads)).values
 
 

@@ -32,7 +32,7 @@ def test_scores_equal_nltks(wordnet, tmp_path):
         "two": ["The tiny cat sleep.", "It rained."],
     }
     measured = measure(
-        find_metric("meteor"), Corpus("de-en", None, references, translations), tmp_path
+        find_metric("meteor"), Corpus.loose("de-en", None, references, translations), tmp_path
     )
 
     def words(text):

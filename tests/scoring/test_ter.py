@@ -4,15 +4,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu import TER
 
-from mtrank.metrics.base import Job
 from mtrank.metrics.lexical.ter import Ter
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 from support import lines_of
 
 
 def assert_equal(outputs, references, pair="en-de", ours=None, **options):
     metric = Ter(id="ter", label="TER", **(options if ours is None else ours))
-    corpus = Corpus(pair, None, dict(enumerate(references)), {"S": outputs})
+    corpus = Corpus.loose(pair, None, dict(enumerate(references)), {"S": outputs})
     [statistics] = metric.measure(corpus, Job(2)).values
     theirs = TER(**options)
     expected = theirs._extract_corpus_statistics(outputs, references)
@@ -59,7 +59,7 @@ def test_chinese_and_japanese_are_split(target):
 
 
 def test_thai_counts_characters():
-    corpus = Corpus("en-th", None, {"A": ["วันนี้ไป"]}, {"S": ["วันนี้มา"]})
+    corpus = Corpus.loose("en-th", None, {"A": ["วันนี้ไป"]}, {"S": ["วันนี้มา"]})
     assert Ter(id="ter", label="TER").measure(corpus, Job()).values.tolist() == [[[2, 8]]]
 
 

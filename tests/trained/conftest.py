@@ -34,7 +34,7 @@ def wmt(unpacked):
         lines = lines_of(texts / name)
         return [*lines[1:600:50], odd, " ".join(lines[1:4]), " ".join(lines[1:14])]
 
-    return Corpus(
+    return Corpus.loose(
         "en-de",
         sources=column("sources/en-de.txt", "Hello <pad> there"),
         references={"refA": column("references/en-de.refA.txt", "Hallo du")},

@@ -64,7 +64,7 @@ def test_cut_segments_are_those_that_comet_truncates(comet, tmp_path):
 
     def cut(name, sizes):
         source, reference, translation = ([" ".join(["the"] * n) for n in own] for own in sizes)
-        corpus = Corpus("en-de", source, {"A": reference}, {"S": translation})
+        corpus = Corpus.loose("en-de", source, {"A": reference}, {"S": translation})
         return measure(defined(kind="comet", model=str(comet(name))), corpus, tmp_path).cut.tolist()
 
     assert cut("xcomet", [(200, 200), (106, 107), (200, 200)]) == [[False, True]]
@@ -77,7 +77,7 @@ def test_the_layer_mix_does_not_hang_on_pkg_resources(comet, wmt, tmp_path, monk
 
     def scores(cache, **options):
         metric = defined(kind="comet", model=str(comet("cometkiwi")), **options)
-        return measure(metric, wmt.part(slice(3)), tmp_path / cache).values
+        return measure(metric, wmt.select(range(3)), tmp_path / cache).values
 
     right = scores("a")
     monkeypatch.delattr(pkg_resources, "get_distribution")
@@ -114,7 +114,7 @@ def test_half_precision_stays_close(comet, wmt, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["xcomet", "cometkiwi", "comet-22"])
 def test_damage_at_the_end_of_a_long_paragraph_shows_only_when_split(comet, wmt, tmp_path, name):
-    long = wmt.part(slice(-1, None))
+    long = wmt.select([-1])
     [whole] = long.translations["GPT-4"]
     damaged = whole[:-200] + " ".join(reversed(whole[-200:].split()))
     corpus = replace(long, translations={"whole": [whole], "damaged": [damaged]})

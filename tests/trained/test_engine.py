@@ -7,8 +7,9 @@ from threading import Thread
 import numpy as np
 import pytest
 
-from mtrank.metrics.base import Job
 from mtrank.metrics.trained.comet import Comet
+from mtrank.model.board import Board
+from mtrank.model.work import Job
 from mtrank.runtime import extras
 from support import OUTPUTS, REFERENCE, column, defined, measure, mtrank
 
@@ -49,7 +50,7 @@ def test_each_input_is_scored_once_and_the_model_loads_once(metric, wmt, spy, tm
     twins = replace(wmt, translations=wmt.translations | {"Twin": wmt.translations["GPT-4"]})
     progress = []
     job = Job(cache=tmp_path, advance=progress.append)
-    first, _ = metric.measure_all([twins, replace(wmt.part(slice(2)), pair="en-nl")], job)
+    first, _ = metric.measure_all([twins, replace(wmt.select(range(2)), board=Board("en-nl"))], job)
     assert (spy.loads, len(spy.items()), sum(progress)) == (1, wmt.size + 4, twins.size + 4)
 
     assert (measure(metric, twins, tmp_path).values == first.values).all()
@@ -64,7 +65,7 @@ def test_each_input_is_scored_once_and_the_model_loads_once(metric, wmt, spy, tm
 def test_batch_size_and_order_change_no_score(metric, wmt, tmp_path):
     usual = measure(metric, wmt, tmp_path / "a").values
     for tokens in (1, 100_000):
-        backwards = wmt.part(slice(None, None, -1))
+        backwards = wmt.select(range(wmt.segment_count)[::-1])
         other = measure(replace(metric, batch_tokens=tokens), backwards, tmp_path / str(tokens))
         np.testing.assert_allclose(other.values[:, ::-1], usual, rtol=0, atol=1e-5)
 
@@ -97,7 +98,7 @@ def test_a_crash_keeps_the_finished_batches(metric, wmt, spy, tmp_path):
 
 
 def test_a_new_library_or_checkpoint_retires_the_cache(metric, wmt, tmp_path, monkeypatch):
-    corpus = wmt.part(slice(1))
+    corpus = wmt.select([0])
     measure(metric, corpus, tmp_path)
     assert metric.estimate([corpus], tmp_path).segments == 0
     with monkeypatch.context() as patch:
@@ -108,7 +109,7 @@ def test_a_new_library_or_checkpoint_retires_the_cache(metric, wmt, tmp_path, mo
 
 
 def test_several_references_are_averaged(metric, wmt, tmp_path):
-    corpus = wmt.part(slice(3))
+    corpus = wmt.select(range(3))
     references = {"A": corpus.references["refA"], "B": corpus.translations["CycleL"]}
     both, *each = (
         measure(metric, replace(corpus, references={n: references[n] for n in names}), tmp_path)

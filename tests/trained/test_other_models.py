@@ -64,7 +64,7 @@ def test_metricx_refuses_a_tied_output_layer(seeded, wmt, tmp_path):
 def test_metricx_runs_in_bfloat16(seeded, metricx, wmt, tmp_path):
     options = {"kind": "metricx", "model": str(metricx), "variant": "24", "tokenizer": seeded.T5}
     full, half = (
-        measure(defined(**options, precision=precision), wmt.part(slice(6)), tmp_path).values
+        measure(defined(**options, precision=precision), wmt.select(range(6)), tmp_path).values
         for precision in ("float32", "bfloat16")
     )
     assert 0 < np.abs(full - half).mean() < 0.2
@@ -95,7 +95,7 @@ def test_bleurt_refuses_a_classifier_and_a_model_with_no_head(seeded, wmt, tmp_p
 def test_bertscore_equals_its_package_on_awkward_text(wmt, tmp_path):
     import bert_score
 
-    corpus = wmt.part(slice(-4, None))
+    corpus = wmt.select(range(-4, 0))
     _, outputs, references = zip(*triples(corpus), strict=True)
     metric = defined(kind="bertscore")
     *_, expected = bert_score.score(outputs, references, model_type=metric.model, num_layers=9)

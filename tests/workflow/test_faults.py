@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from mtrank.metrics.lexical.base import Chrf
+from mtrank.metrics.lexical.chrf import Chrf
 from support import REFERENCE, Task, mtrank
 
 
@@ -129,10 +129,10 @@ def test_a_late_submission_costs_only_its_own_segments(task, monkeypatch):
 
 def test_kernels_are_cached_where_the_package_is_read_only(task, tmp_path):
     """A file in the place of __pycache__ keeps even root from writing there."""
-    from mtrank.files import layout
+    from mtrank.runtime.package import PACKAGE
 
     package = shutil.copytree(
-        layout.PACKAGE, tmp_path / "mtrank", ignore=shutil.ignore_patterns("__pycache__")
+        PACKAGE, tmp_path / "mtrank", ignore=shutil.ignore_patterns("__pycache__")
     )
     (package / "metrics/lexical/__pycache__").touch()
     files = [

@@ -2,6 +2,7 @@
 
 from mtrank.api import autorank, score
 from mtrank.problems import MtrankError
+from mtrank.runtime.package import VERSION
 
 __all__ = ["MtrankError", "autorank", "score"]
-__version__ = "0.1.0"
+__version__ = VERSION

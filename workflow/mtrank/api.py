@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, get_args
 
+from mtrank.model.methods import DEFAULT_METHOD, Method
 from mtrank.problems import MtrankError, Problem
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    Texts = Iterable[str]
+    SegmentTexts = Iterable[str]
 
 
 def autorank(
     scores: pd.DataFrame,
-    method: Literal["wmt25", "wmt24"] = "wmt25",
+    method: Method = DEFAULT_METHOD,
     *,
     lower_is_better: Collection[str] = (),
     scale_to: int | None = None,
@@ -39,7 +40,8 @@ def autorank(
     _require(isinstance(scores, pd.DataFrame), "The scores must be a pandas DataFrame.")
     lower = [lower_is_better] if isinstance(lower_is_better, str) else list(lower_is_better)
     table = scores.drop(columns=["system", "autorank"], errors="ignore")
-    _require(method in ("wmt25", "wmt24"), f"The method is 'wmt25' or 'wmt24', not {method!r}.")
+    methods = " or ".join(map(repr, get_args(Method)))
+    _require(method in get_args(Method), f"The method is {methods}, not {method!r}.")
     _require(not table.empty, "The frame needs at least one system and one metric.")
     _require(scale_to is None or scale_to >= 1, "scale_to must be at least 1.")
     for listed in lower:
@@ -57,9 +59,12 @@ def autorank(
 
 
 def score(
-    hypotheses: Texts | Mapping[str, Texts] | pd.DataFrame,
-    references: Texts | Iterable[Texts] | Mapping[str, Texts] | pd.DataFrame = (),
-    sources: Texts | None = None,
+    hypotheses: SegmentTexts | Mapping[str, SegmentTexts] | pd.DataFrame,
+    references: SegmentTexts
+    | Iterable[SegmentTexts]
+    | Mapping[str, SegmentTexts]
+    | pd.DataFrame = (),
+    sources: SegmentTexts | None = None,
     *,
     pair: str,
     metrics: str | Sequence[str] = "chrf++",
@@ -83,7 +88,7 @@ def score(
     from mtrank.tools.tasks import settings_of
 
     _require(isinstance(pair, str), f"The pair is a string such as 'en-de', not {pair!r}.")
-    corpus = Corpus(
+    corpus = Corpus.loose(
         pair,
         sources=None if sources is None else _segments(sources, "sources"),
         references=_columns(references, "references"),

@@ -5,8 +5,9 @@ import pkgutil
 import sys
 from importlib import import_module
 
-from mtrank import __version__, commands
+from mtrank import commands
 from mtrank.problems import MtrankError, explaining_os_errors
+from mtrank.runtime.package import VERSION
 from mtrank.runtime.process import spare_the_collector
 
 
@@ -31,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mtrank", description="Rank machine-translation systems with WMT's AutoRank."
     )
-    parser.add_argument("--version", action="version", version=f"mtrank {__version__}")
+    parser.add_argument("--version", action="version", version=f"mtrank {VERSION}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for found in pkgutil.iter_modules(commands.__path__):
         module = import_module(f"{commands.__name__}.{found.name}")

@@ -79,11 +79,6 @@ def find_pair(written: str, known: Iterable[str] = ()) -> str:
     return "-".join(re.sub(r"^[A-Za-z]+", lambda base: base[0].lower(), code) for code in codes)
 
 
-def pair_title(pair: str) -> str:
-    source, target = parse_pair(pair)
-    return f"{source.name} → {target.name}"
-
-
 def _parse_language(code: str, pair: str) -> Language:
     if not langcodes.tag_is_valid(code):
         raise _not_a_pair(pair, f"'{code}' is not an ISO 639 code with optional script and region")

@@ -1,18 +1,17 @@
 rule collect:
-    """Read and validate data/, and decide what each pair is ranked on."""
+    """Read and validate data/, and decide what each board is ranked on."""
     input:
-        layout.CONFIG,
+        manifests=pipeline.manifests("collect"),
+        data=pipeline.data,
     output:
         folder=directory(layout.COLLECTED),
-        restart=touch(pipeline.restart),
+        receipt=layout.receipt("collect"),
     log:
         layout.LOGS / "collect.log",
+    localrule: True
     conda:
         "../envs/mtrank.yaml"
     resources:
-        job=pipeline.launcher(),
-    params:
-        overrides=pipeline.overrides,
-        fingerprint=pipeline.fingerprint,
+        job=pipeline.launcher,
     shell:
-        "{resources.job} collect --overrides {params.overrides:q} --log {log:q}"
+        "{resources.job} collect --log {log:q}"

@@ -1,5 +1,6 @@
 from mtrank.files import layout
 from mtrank.metrics.base import Family
+from mtrank.workflow import reports
 from mtrank.workflow.pipeline import Pipeline
 
-pipeline = Pipeline.load(workflow)
+pipeline = Pipeline(workflow, config)

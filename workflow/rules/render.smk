@@ -1,19 +1,23 @@
 rule render:
     """Write the site. The old one stays whole until the new one is ready."""
     input:
+        manifests=pipeline.manifests("render"),
         ranking=rules.rank.output.ranking,
         collected=rules.collect.output.folder,
-        scores=rules.rank.input.scores,
+        scores=pipeline.scores(checkpoints),
     output:
         index=update(layout.INDEX),
-        receipt=layout.RECEIPT,
+        tables=[
+            update(layout.DOWNLOADS / f"leaderboard.{kind}") for kind in ("tsv", "xlsx", "json")
+        ],
+        aliases=[update(layout.ALIASES)] if pipeline.config.site.anonymous else [],
+        receipt=layout.receipt("render"),
     log:
         layout.LOGS / "render.log",
+    localrule: True
     conda:
         "../envs/mtrank.yaml"
     resources:
-        job=pipeline.launcher(),
-    params:
-        fingerprint=pipeline.fingerprint,
+        job=pipeline.launcher,
     shell:
-        "{resources.job} render --sign {params.fingerprint} --log {log:q}"
+        "{resources.job} render --log {log:q}"

@@ -1,30 +1,34 @@
-rule preflight:
-    """Check packages, keys, licences and the budget, before anything is scored."""
+# The collected files are ancient here: manifests say when the texts have changed, so that new
+# judgments or metadata score nothing.
+checkpoint preflight:
+    """List the metrics to compute, and check their packages, keys and budget."""
     input:
-        rules.collect.output.folder,
+        manifests=pipeline.manifests("preflight"),
+        collected=ancient(layout.COLLECTED),
     output:
-        layout.ALLOWANCES,
+        allowances=layout.ALLOWANCES,
+        receipt=layout.receipt("preflight"),
     log:
         layout.LOGS / "preflight.log",
+    localrule: True
     conda:
         "../envs/mtrank.yaml"
     resources:
-        job=pipeline.launcher(),
-    params:
-        signatures=list(pipeline.signatures.values()),
-        conda="--conda" if pipeline.uses_conda else "",
+        job=pipeline.launcher,
     shell:
-        "{resources.job} preflight {params.conda} --log {log:q}"
+        "{resources.job} preflight --log {log:q}"
 
 
 rule score_reference:
-    """Score every pair with one metric."""
+    """Score every board with one metric."""
     input:
-        rules.collect.output.folder,
-        pipeline.clearance,
-        pipeline.parts,
+        manifests=pipeline.manifests("score"),
+        collected=ancient(layout.COLLECTED),
+        preflight=pipeline.preflight,
+        parts=pipeline.parts,
     output:
-        directory(layout.SCORES / "{metric}"),
+        scores=directory(layout.SCORES / "{metric}"),
+        receipt=layout.receipt("score/{metric}"),
     log:
         layout.LOGS / "score" / "{metric}.log",
     wildcard_constraints:
@@ -35,10 +39,8 @@ rule score_reference:
     resources:
         job=pipeline.launcher,
         gpu=pipeline.gpus,
-    params:
-        signature=pipeline.signature,
     shell:
-        "{resources.job} score {wildcards.metric:q} --threads {threads} --log {log:q}"
+        "{resources.job} score/{wildcards.metric:q} --threads {threads} --log {log:q}"
 
 
 use rule score_reference as score_qe with:
@@ -52,10 +54,11 @@ use rule score_reference as score_judge with:
 
 
 rule score_part:
-    """Fill the cache with one share of a trained metric's segments, on a GPU of its own."""
+    """Fill the cache with one share of a metric's documents, on a GPU of its own."""
     input:
-        rules.collect.output.folder,
-        rules.preflight.output,
+        manifests=pipeline.manifests("score"),
+        collected=ancient(layout.COLLECTED),
+        preflight=pipeline.preflight,
     output:
         temp(touch(layout.PARTS / "{metric}.{part}")),
     log:
@@ -71,5 +74,5 @@ rule score_part:
     params:
         parts=pipeline.part_count,
     shell:
-        "{resources.job} score {wildcards.metric:q} --part {wildcards.part} --parts {params.parts}"
+        "{resources.job} score/{wildcards.metric:q} --part {wildcards.part} --parts {params.parts}"
         " --threads {threads} --log {log:q}"

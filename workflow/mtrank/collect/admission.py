@@ -1,14 +1,14 @@
 """Who is ranked: the systems of each pair, less the excluded and the invalid."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from mtrank.collect.folder import Folder
 from mtrank.collect.formats.inputs import Submission
-from mtrank.config.task import Config
-from mtrank.files import layout, limits
+from mtrank.config.base import unknown_names
+from mtrank.config.collect import CollectSettings
+from mtrank.files import limits
 from mtrank.model.plan import Exclusion
-from mtrank.problems import Problem, count, suggest
+from mtrank.problems import Problem, count
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Admission:
     problems: list[Problem] = field(default_factory=list)
 
 
-def admit(config: Config, folder: Folder) -> Admission:
+def admit(config: CollectSettings, folder: Folder) -> Admission:
     admission = Admission(entrants={pair: set() for pair in folder.texts.testsets})
     submissions = {(s.pair, s.system): s for s in folder.texts.submissions}
     for pair, system in submissions:
@@ -49,26 +49,17 @@ def admit(config: Config, folder: Folder) -> Admission:
 
 
 def check_config_names(
-    config: Config, entrants: dict[str, set[str]], judged: set[str]
+    config: CollectSettings, entrants: dict[str, set[str]], judged: set[str]
 ) -> list[Problem]:
-    """A misspelt name would leave its setting without effect, so it is an error."""
-    everyone = set().union(*entrants.values())
-    problems = _unknown("pairs", "pair", config.pairs, entrants.keys() - {""})
-    if isinstance(config.site.anonymous, dict):
-        problems += _unknown("site.anonymous", "system", config.site.anonymous, everyone)
-    scopes = [("", config.exclude, config.humeval, everyone)] + [
-        (f"pairs.{pair}.", settings.exclude, settings.humeval, entrants[pair])
-        for pair, settings in config.pairs.items()
-        if pair in entrants
-    ]
-    for prefix, excluded, humeval, systems in scopes:
-        problems += _unknown(f"{prefix}exclude", "system", excluded, systems | judged)
-        if humeval:
-            problems += _unknown(f"{prefix}humeval.pass_over", "system", humeval.pass_over, systems)
+    problems = unknown_names("pairs", "pair", config.pairs, entrants.keys() - {""})
+    problems += unknown_names("exclude", "system", config.exclude, judged.union(*entrants.values()))
+    for pair in sorted(config.pairs.keys() & entrants.keys()):
+        excluded, known = config.of_pair(pair).exclude, entrants[pair] | judged
+        problems += unknown_names(f"pairs.{pair}.exclude", "system", excluded, known)
     return problems
 
 
-def _reject(submission: Submission, admission: Admission, config: Config) -> None:
+def _reject(submission: Submission, admission: Admission, config: CollectSettings) -> None:
     if config.invalid_submissions == "stop":
         admission.problems += submission.faults
         return
@@ -76,21 +67,8 @@ def _reject(submission: Submission, admission: Admission, config: Config) -> Non
     where = f", line {first.line}" if first.line else ""
     more = f" ({count(len(others), 'more fault')})" if others else ""
     reason = f"Invalid submission ({submission.file.name}{where}). {first.cause}{more}"
-    admission.exclusions.append(Exclusion(submission.pair, submission.system, reason))
+    admission.exclusions.append(Exclusion(submission.pair, submission.system, reason, True))
     admission.problems += [
         replace(fault, cure=f"{fault.cure} Until then it is excluded.").as_warning()
         for fault in submission.faults
-    ]
-
-
-def _unknown(key: str, noun: str, names: Iterable[str], known: Collection[str]) -> list[Problem]:
-    return [
-        Problem(
-            f"unknown-{noun}",
-            f"{key}: there is no {noun} '{name}' in data/.",
-            suggest(name, known, "Remove it from the config."),
-            layout.CONFIG,
-        )
-        for name in names
-        if name not in known
     ]

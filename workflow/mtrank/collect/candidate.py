@@ -8,8 +8,8 @@ from mtrank.collect.formats import documents
 from mtrank.collect.formats.inputs import Submission, named_like_a_reference
 from mtrank.collect.formats.subsets import Subsets
 from mtrank.collect.names import Role, list_files, role_of
-from mtrank.collect.texts import SUBMISSION_KINDS, Texts
-from mtrank.config.task import Config, load_config
+from mtrank.collect.texts import SUBMISSION_KINDS, TextReader
+from mtrank.config.collect import IntakeSettings
 from mtrank.files import layout
 from mtrank.files.textfiles import unpacked_name
 from mtrank.languages import find_pair
@@ -22,19 +22,12 @@ class Candidate:
     warnings: list[Problem]
 
 
-def intake_config(task: Path) -> Config:
-    """A participant may have the sources and nothing else."""
-    if (task / layout.CONFIG).exists():
-        return load_config(task / layout.CONFIG)
-    return Config(name="Sources", metrics=["chrf++"])
-
-
-def read_candidate(file: Path, task: Path, config: Config, pair: str | None) -> Candidate:
+def read_candidate(file: Path, task: Path, config: IntakeSettings, pair: str | None) -> Candidate:
     """Raises with every fault that would keep the file out. No reference is read."""
     file.stat()  # a missing file is the first thing to say
     role, data = _role(file), task / layout.DATA
     role = replace(role, pair=pair or role.pair)
-    texts = Texts(config, Subsets(config), [], sources_only=True)
+    texts = TextReader(config, Subsets(config), [], sources_only=True)
     texts.read(list_files(data, []), more_pairs=[find_pair(role.pair)])
     stop_on_errors(texts.problems)
     if role.kind == "output" and not role.pair:
@@ -67,7 +60,7 @@ def _role(file: Path) -> Role:
     return Role("output", name=Path(unpacked_name(file.name)).stem)
 
 
-def _guess_pair(file: Path, texts: Texts) -> str:
+def _guess_pair(file: Path, texts: TextReader) -> str:
     """From the file's folder or name, or else the task's only pair."""
     words = [*file.name.split("."), file.absolute().parent.name]
     pairs = sorted(texts.testsets)

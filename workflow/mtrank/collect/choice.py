@@ -1,24 +1,24 @@
-"""WMT25's rules for which metrics rank a pair."""
+"""WMT25's rules for which metrics rank a board."""
 
 from collections.abc import Collection
 
-from mtrank.config.task import Config
+from mtrank.config.collect import CollectSettings
 from mtrank.files import layout
-from mtrank.languages import parse_pair
 from mtrank.metrics.base import Metric, References
+from mtrank.model.board import Board
 from mtrank.model.plan import MetricChoice
 from mtrank.problems import MtrankError, Problem
 
 
 def choose_metrics(
-    config: Config,
-    pair: str,
+    config: CollectSettings,
+    board: Board,
     has_references: bool | None,
     imported: Collection[str],
     ranked_references: Collection[str] = (),
 ) -> MetricChoice:
     """`has_references` is None where only scores were given, and nothing was said."""
-    metrics = config.active_metrics()
+    pair, metrics = board.pair, config.active_metrics()
     ranked = [metrics[name] for name in config.metrics]
     extra = [metrics[name] for name in config.extra_metrics]
 
@@ -29,7 +29,7 @@ def choose_metrics(
             metric.references is References.REQUIRED and has_references is False and not stands_in
         )
 
-    if reason := _low_resource_reason(config, pair, ranked):
+    if reason := _low_resource_reason(config, board, ranked):
         fallback = metrics[config.low_resource_metric]
         if lacks_references(fallback):
             cause = (
@@ -65,11 +65,22 @@ def choose_metrics(
     )
 
 
-def _low_resource_reason(config: Config, pair: str, ranked: list[Metric]) -> str | None:
-    declared = config.of_pair(pair).low_resource
+def role_of(metric: Metric, config: CollectSettings) -> dict[str, object]:
+    """List all that the other metrics have to do with whether `choose_metrics` shows this one."""
+    return {
+        "ranks": metric.id in config.metrics,
+        "is extra": metric.id in config.extra_metrics,
+        "is the fallback": metric.id == config.low_resource_metric,
+        "a learned metric ranks": any(config.metric(name).is_learned for name in config.metrics),
+        "rivals": metric.repeats_hybrids and {n: config.define.get(n) for n in config.metrics},
+    }
+
+
+def _low_resource_reason(config: CollectSettings, board: Board, ranked: list[Metric]) -> str | None:
+    declared = config.of_pair(board.pair).low_resource
     if declared is not None:
         return "The organizers treat this pair as low-resource" if declared else None
-    uncovered = [language.name for language in parse_pair(pair) if not language.is_covered]
+    uncovered = [language.name for language in board.languages if not language.is_covered]
     if uncovered and any(metric.is_learned for metric in ranked):
         names = " or ".join(uncovered)
         return f"This pair is low-resource (the trained metrics' encoders do not cover {names})"

@@ -8,8 +8,8 @@ from mtrank.collect.formats.subsets import Subsets
 from mtrank.collect.imported.reading import ImportedScores
 from mtrank.collect.metadata import Metadata, read_metadata
 from mtrank.collect.names import Files, list_files
-from mtrank.collect.texts import Texts
-from mtrank.config.task import Config
+from mtrank.collect.texts import TextReader
+from mtrank.config.collect import CollectSettings
 from mtrank.files import layout, limits
 from mtrank.metrics.catalog import built_in
 from mtrank.problems import Problem, gather, suggest
@@ -18,7 +18,7 @@ from mtrank.runtime.progress import progress
 
 @dataclass
 class Folder:
-    texts: Texts
+    texts: TextReader
     scores: ImportedScores
     metadata: Metadata
     problems: list[Problem]  # apart from the submissions' own faults
@@ -26,13 +26,13 @@ class Folder:
     human_files: Files
 
 
-def read_folder(root: Path, config: Config) -> Folder:
+def read_folder(root: Path, config: CollectSettings) -> Folder:
     problems: list[Problem] = []
     files = list_files(root, problems)
     human = [(role, path) for role, path in files if role.kind.startswith("human")]
     files = [(role, path) for role, path in files if not role.kind.startswith("human")]
     limits.check_systems(len({role.name for role, _ in files if role.kind != "reference"} - {""}))
-    texts = Texts(config, Subsets(config), problems)
+    texts = TextReader(config, Subsets(config), problems)
     texts.read(files)
     _move_references(texts, config)
     texts.submissions = _one_per_system(texts.submissions)
@@ -53,7 +53,7 @@ def read_folder(root: Path, config: Config) -> Folder:
     return Folder(texts, scores, metadata, problems, faulty, human)
 
 
-def _move_references(texts: Texts, config: Config) -> None:
+def _move_references(texts: TextReader, config: CollectSettings) -> None:
     """A reference that is ranked is no longer one: nothing is scored against itself."""
     known = {"": {name for testset in texts.testsets.values() for name in testset.references}}
     for pair, testset in texts.testsets.items():
@@ -64,7 +64,7 @@ def _move_references(texts: Texts, config: Config) -> None:
                 pair, name, testset.file, found, [], testset.lines, is_reference=True
             )
             texts.submissions.append(entry)
-    for scope, settings in ({"": config} | config.pairs).items():
+    for scope, settings in ({"": config} | dict(config.pairs)).items():
         for name in settings.rank_references:
             if name not in known.get(scope, ()) and not texts.broken_pairs:
                 cause = f"{scope and f'pairs.{scope}.'}rank_references: there is no '{name}'."

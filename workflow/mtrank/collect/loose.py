@@ -28,7 +28,7 @@ def read_corpus(
     stop_on_errors(problems)
     if testset.canary:
         print("The first line is a canary, and is not scored.", file=sys.stderr)
-    return Corpus(
+    return Corpus.loose(
         pair,
         sources=testset.sources if source else None,
         references={path: texts[path] for path in references},

@@ -9,7 +9,7 @@ from mtrank.collect.formats.inputs import Submission, Testset
 from mtrank.collect.formats.subsets import Subsets, without_unscored
 from mtrank.collect.formats.wmtxml import XmlFile
 from mtrank.collect.names import Files, Role
-from mtrank.config.task import Config
+from mtrank.config.collect import IntakeSettings
 from mtrank.languages import find_pair, pair_key, parse_pair
 from mtrank.problems import MtrankError, Problem, gather
 from mtrank.runtime.progress import progress
@@ -18,10 +18,10 @@ SUBMISSION_KINDS = ("output", "jsonl system", "xml system")
 
 
 @dataclass
-class Texts:
+class TextReader:
     """`problems` has what is wrong apart from the submissions' own faults."""
 
-    config: Config
+    config: IntakeSettings
     subsets: Subsets
     problems: list[Problem]
     sources_only: bool = False

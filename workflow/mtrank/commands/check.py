@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mtrank.files.layout import CONFIG
 from mtrank.problems import count, format_report, printable
 
 
@@ -16,9 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.collect.candidate import intake_config, read_candidate
+    from mtrank.collect.candidate import read_candidate
+    from mtrank.config.collect import IntakeSettings
+    from mtrank.config.task import load_config
 
-    config = intake_config(arguments.task)
+    # A participant may have the sources and nothing else.
+    path = arguments.task / CONFIG
+    config = load_config(path) if path.exists() else IntakeSettings()
     candidate = read_candidate(arguments.file, arguments.task, config, arguments.pair)
     if candidate.warnings:
         print(format_report(candidate.warnings), file=sys.stderr)

@@ -25,11 +25,10 @@ def run(arguments: Namespace) -> None:
     overrides = read_yaml(arguments.configfile) if arguments.configfile else {}
     with inside(arguments.dir, overrides) as config:
         collected = collect(config, layout.DATA)
-        corpora = {corpus.pair: corpus for corpus in collected.corpora}
         work = {
-            metric: [corpora[pair.pair] for pair in pairs]
+            metric: [collected.corpora[plan.board] for plan in boards]
             for name, metric in config.active_metrics().items()
-            if (pairs := collected.plan.pairs_to_compute(name))
+            if (boards := collected.plan.boards_to_compute(name))
         }
         estimates = survey(work, config.cache.expanduser(), config.budget_usd, problems)
 
@@ -45,7 +44,7 @@ def run(arguments: Namespace) -> None:
                 cells += [f"{found.calls:,}", f"{found.tokens:,}", dollars(found.usd)]
                 cells.append(f"{found.hours:.2f}")
             rows.append([metric.id, *cells])
-        elif any(metric.id in pair.imported for pair in collected.plan.pairs):
+        elif any(metric.id in plan.imported for plan in collected.plan.boards):
             rows.append([metric.id, "imported"])
     print_table([row + [""] * (len(rows[0]) - len(row)) for row in rows])
     total = sum(estimate.usd for estimate in estimates.values())

@@ -46,7 +46,7 @@ def _show(found: Preview) -> None:
     if own.certainty:
         summary += f" (rank range {own.certainty.rank_low}–{own.certainty.rank_high})"
     summary += ", in place of its earlier version." if found.replaces else "."
-    print(printable(f"{found.ranking.plan.pair}: {summary}"))
+    print(printable(f"{found.ranking.plan.board.id}: {summary}"))
     rows = [["  System", "Rank", "AutoRank", *(metric.label for metric in found.metrics), "Gap"]]
     for other in standings[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]:
         rows.append(

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from itertools import pairwise
 from pathlib import Path
 
-from mtrank.files import layout
 from mtrank.problems import MtrankError, Problem
+from mtrank.workflow import SNAKEFILE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +24,11 @@ def run(arguments: Namespace) -> None:
     _hand_over(Path(task), options)
 
 
+def _split(option: str) -> list[str]:
+    """Spell `--profile=slurm` as `--profile slurm`."""
+    return option.split("=", 1) if option.startswith(("--profile=", "--config")) else [option]
+
+
 def _hand_over(task: Path, options: list[str]) -> None:
     """Snakemake ends the process with its own status."""
     from mtrank.files.yamlfiles import read_yaml
@@ -31,10 +36,10 @@ def _hand_over(task: Path, options: list[str]) -> None:
 
     hint = "Name the task's folder first: mtrank run DIR [options]"
     require_task(task, f"{hint}, or start one with: mtrank init DIR")
-    workflow = layout.BUNDLE / "workflow"
+    options = [word for option in options for word in _split(option)]
     for index, (option, value) in enumerate(pairwise(options), 1):
         # `--profile slurm` names the bundled profile, unless the user has one of that name.
-        bundled = workflow / "profiles" / value
+        bundled = SNAKEFILE.parent / "profiles" / value
         if option == "--profile" and not Path(value).exists() and bundled.is_dir():
             options[index] = str(bundled)
         # Snakemake would answer faults in these two with a traceback.
@@ -47,4 +52,4 @@ def _hand_over(task: Path, options: list[str]) -> None:
     # Of two values for an option, Snakemake takes the later, so the user's --cores wins. On a
     # cluster, --cores would cap the threads of all jobs together.
     cores = [] if "--profile" in options else ["--cores", "all"]
-    main([*cores, "--snakefile", str(workflow / "Snakefile"), f"--directory={task}", *options])
+    main([*cores, "--snakefile", str(SNAKEFILE), f"--directory={task}", *options])

@@ -1,12 +1,13 @@
 """What every group of settings has in common."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, TypeVar, cast
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from mtrank.problems import suggest
+from mtrank.files.layout import CONFIG
+from mtrank.model.records import adapter
+from mtrank.problems import Problem, suggest
 
 Kind = TypeVar("Kind")
 
@@ -39,8 +40,24 @@ def refuse_unknown_keys(given: Iterable[object], known: list[str]) -> None:
         raise ValueError(" ".join(faults))
 
 
+def unknown_names(
+    key: str, noun: str, names: Iterable[str], known: Collection[str]
+) -> list[Problem]:
+    """Report each name in a setting that the task lacks: misspelt, it would have no effect."""
+    return [
+        Problem(
+            f"unknown-{noun}",
+            f"{key}: there is no {noun} '{name}' in data/.",
+            suggest(name, known, "Remove it from the config."),
+            CONFIG,
+        )
+        for name in names
+        if name not in known
+    ]
+
+
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -52,8 +69,9 @@ class Settings(BaseModel):
         refuse_unknown_keys(given, list(cls.model_fields))
         return without_unset(given)
 
-
-adapter: Any = cache(TypeAdapter)
+    def only(self, group: type["Settings"]) -> dict[str, Any]:
+        """Give one group's settings as JSON values, less those that are at their defaults."""
+        return dict(adapter(group).dump_python(self, mode="json", exclude_defaults=True))
 
 
 def validate(kind: type[Kind], values: dict[str, Any]) -> Kind:

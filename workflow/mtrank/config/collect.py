@@ -1,8 +1,10 @@
 """The settings that say how data/ is taken in."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from mtrank.config.base import Exclusions, Names, Settings
+from mtrank.config.metrics import MetricSettings, PairMetricSettings
 
 
 class Unscored(Settings):
@@ -11,17 +13,35 @@ class Unscored(Settings):
     documents: Names = []
 
 
+class PairCollectSettings(PairMetricSettings):
+    references: bool | None = None
+    exclude: Exclusions = {}
+    unscored: Unscored = Unscored()
+    rank_references: Names = []
+
+
 class IntakeSettings(Settings):
+    """The settings that decide which texts are scored."""
+
     invalid_submissions: Literal["stop", "exclude"] = "stop"
     exclude: Exclusions = {}
     realign: bool = False
     unscored: Unscored = Unscored()
     score_test_suites: bool = False
     rank_references: Names = []
+    pairs: Mapping[str, PairCollectSettings] = {}
+
+    def of_pair(self, pair: str) -> PairCollectSettings:
+        return self.pairs.get(pair) or PairCollectSettings()
+
+    def excluded_from(self, pair: str) -> dict[str, str]:
+        """Map each system that the organizers exclude to their reason."""
+        return self.exclude | self.of_pair(pair).exclude
+
+    def ranked_references(self, pair: str) -> set[str]:
+        return {*self.rank_references, *self.of_pair(pair).rank_references}
 
 
-class PairIntakeSettings(Settings):
-    references: bool | None = None
-    exclude: Exclusions = {}
-    unscored: Unscored = Unscored()
-    rank_references: Names = []
+class CollectSettings(IntakeSettings, MetricSettings):
+    baselines: dict[str, dict[str, Any]] = {}
+    pairs: Mapping[str, PairCollectSettings] = {}

@@ -1,13 +1,12 @@
 """What --configfile and --config put in the place of a task's settings, for one run."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 from mtrank.files import layout
 from mtrank.files.yamlfiles import read_yaml
-from mtrank.problems import MtrankError
+from mtrank.problems import Problem
 
 
 def read_overrides(given: Any) -> dict[str, object]:
@@ -21,20 +20,12 @@ def read_overrides(given: Any) -> dict[str, object]:
     return overrides
 
 
-@contextmanager
-def blaming_overrides(overrides: Mapping[str, object] | None) -> Iterator[None]:
-    """A fault that names the config's file may lie in what replaced a part of it."""
-    try:
-        yield
-    except MtrankError as error:
-        if not overrides:
-            raise
-        note = f"The options replace {', '.join(overrides)}: the fault may be there."
-        raise MtrankError(
-            *(
-                replace(found, cure=f"{found.cure} {note}".strip())
-                if found.file and found.file.match(str(layout.CONFIG))
-                else found
-                for found in error.problems
-            )
-        ) from None
+def blame_overrides(problems: Iterable[Problem], replaced: Collection[str]) -> list[Problem]:
+    """Add to each fault in the config's file that it may lie in what replaced a part of it."""
+    note = f"The options replace {', '.join(replaced)}: the fault may be there."
+    return [
+        replace(found, cure=f"{found.cure} {note}".strip())
+        if replaced and found.file and found.file.match(str(layout.CONFIG))
+        else found
+        for found in problems
+    ]

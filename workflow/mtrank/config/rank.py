@@ -1,10 +1,14 @@
 """The settings that say how scores become a ranking."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from mtrank.config.base import Settings
+from mtrank.config.base import Names, Settings
+from mtrank.config.metrics import MetricSettings, PairMetricSettings
+from mtrank.model.board import Board
+from mtrank.model.methods import DEFAULT_METHOD, Method
 
 
 class Bootstrap(Settings):
@@ -12,6 +16,55 @@ class Bootstrap(Settings):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 1
 
 
-class RankSettings(Settings):
-    ranking: Literal["wmt25", "wmt24"] = "wmt25"
+class Humeval(Settings):
+    enabled: bool = True
+    constrained: NonNegativeInt | None = None
+    total: NonNegativeInt | None = None
+    pass_over: Names = []
+
+
+class Quotas(NamedTuple):
+    pass_over: list[str]
+    constrained: int = 8
+    total: int = 18
+
+
+HumevalOrSwitch = Annotated[
+    Humeval,
+    BeforeValidator(lambda value: {"enabled": value} if isinstance(value, str | bool) else value),
+]
+
+
+class PairRankSettings(PairMetricSettings):
+    humeval: HumevalOrSwitch | None = None
+    scale_to: PositiveInt | None = None
+
+
+class RankSettings(MetricSettings):
+    ranking: Method = DEFAULT_METHOD
     bootstrap: Bootstrap = Bootstrap()
+    humeval: HumevalOrSwitch | None = None
+    pairs: Mapping[str, PairRankSettings] = {}
+
+    @model_validator(mode="after")
+    def _check_quotas(self) -> Self:
+        for pair in ["", *self.pairs]:
+            quotas = self.quotas_of(Board(pair))
+            if quotas and quotas.constrained > quotas.total:
+                raise ValueError(
+                    f"{pair and f'pairs.{pair}.'}humeval: 'constrained' ({quotas.constrained}) "
+                    f"is above 'total' ({quotas.total}). Set both."
+                )
+        return self
+
+    def scale_of(self, board: Board) -> int | None:
+        return self.pairs.get(board.pair, PairRankSettings()).scale_to
+
+    def quotas_of(self, board: Board) -> Quotas | None:
+        """Overlay the task's quotas with the pair's. The systems passed over add up."""
+        own = self.pairs.get(board.pair, PairRankSettings()).humeval
+        layers = [layer for layer in (self.humeval, own) if layer]
+        if not layers or not layers[-1].enabled:
+            return None
+        given = {key: n for layer in layers for key, n in layer if type(n) is int}
+        return Quotas([name for layer in layers for name in layer.pass_over], **given)

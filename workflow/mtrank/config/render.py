@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from mtrank.config.base import Exclusions, Names, Settings
+from mtrank.config.rank import RankSettings
 
 
 class SiteSettings(Settings):
@@ -16,7 +17,9 @@ class SiteSettings(Settings):
     url: str = ""
 
 
-class RenderSettings(Settings):
+class RenderSettings(RankSettings):
+    """The site's own settings, and the ranking's, which its pages describe."""
+
     name: str
     human_caveat: str = ""  # why the human ranking is not final
     site: SiteSettings = SiteSettings()

@@ -13,11 +13,8 @@ import time
 import uuid
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO, Self
-
-from mtrank.files.layout import PACKAGE, files_under
 
 FORMAT = "v1"
 
@@ -27,15 +24,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(canonical.encode()).hexdigest()[:32]
 
 
-@cache
-def code_digest() -> str:
-    """Changes with any of mtrank's code, templates and prompts."""
-    files = [p for p in files_under(PACKAGE) if PACKAGE / "bundled" not in p.parents]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def shelf(root: Path, name: str, *identity: object) -> Path:
-    """The folder for the results of one signature or model. `name` is for people."""
+def cache_folder(root: Path, name: str, *identity: object) -> Path:
+    """Name the folder for the results of one signature or model. `name` is for people."""
     readable = re.sub(r"[^\w.+-]+", "-", name)[-60:].strip(".-")
     return root / FORMAT / f"{readable}-{digest(*identity)[:16]}"
 

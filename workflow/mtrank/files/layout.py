@@ -7,6 +7,7 @@ DATA = Path("data")
 RESULTS = Path("results")
 SITE = Path("site")
 
+MANIFESTS = RESULTS / "manifests"
 COLLECTED = RESULTS / "collected"
 PLAN = COLLECTED / "plan.json"
 SCORES = RESULTS / "scores"
@@ -15,47 +16,18 @@ PARTS = RESULTS / "parts"
 RANKING = RESULTS / "ranking.json"
 LEADERBOARD = RESULTS / "leaderboard.tsv"
 PROBLEMS = RESULTS / "problems.tsv"
-RECEIPT = RESULTS / ".receipt"
 ALIASES = RESULTS / "anonymous.tsv"
 LOGS = RESULTS / "logs"
-STOP_REPORT = LOGS / "stopped.txt"
+STOP_REPORT = LOGS / "stopped.jsonl"
 EXPORT = RESULTS / "export"
 INDEX = SITE / "index.html"
-
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the workflow and the demo inside the package; a checkout has them at its root.
-BUNDLE = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
-
-
-def launch_command(python: str) -> list[str]:
-    return [python, "-P", str(PACKAGE / "workflow/launch.py")]
+DOWNLOADS = SITE / "downloads"
+RUN_LOCK = Path(".snakemake/mtrank-run.lock")
+JOB_LOCKS = Path(".snakemake/mtrank-jobs")
 
 
-def corpus_file(pair: str) -> Path:
-    return COLLECTED / "texts" / f"{pair}.json"
-
-
-def imported_file(metric: str, pair: str) -> Path:
-    return COLLECTED / "imported" / metric / f"{pair}.json"
-
-
-def judgments_file(pair: str) -> Path:
-    """It exists only for a pair that people judged."""
-    return COLLECTED / "human" / f"{pair}.json"
-
-
-def human_spans_file(pair: str) -> Path:
-    """It exists only if people marked errors, and the text is published."""
-    return COLLECTED / "human" / f"{pair}.spans.json"
-
-
-def scores_file(metric: str, pair: str) -> Path:
-    return SCORES / metric / f"{pair}.json"
-
-
-def spans_file(metric: str, pair: str) -> Path:
-    """It exists only for a metric that marks errors."""
-    return SCORES / metric / f"{pair}.spans.json"
+def receipt(job: str) -> Path:
+    return MANIFESTS / job / "receipt.json"
 
 
 def files_under(folder: Path) -> list[Path]:

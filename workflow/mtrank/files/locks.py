@@ -1,33 +1,35 @@
-"""One run at a time in a task folder. The locks end with their process, however it ends."""
+"""Locks between processes. A lock ends with its process, however that ends."""
 
-import fcntl
-import os
-import sys
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_RUN, _JOBS = Path(".snakemake/mtrank-run.lock"), Path(".snakemake/mtrank-jobs.lock")
+from filelock import BaseFileLock, FileLock, Timeout
 
 
-@cache  # a process that loads the Snakefile twice must not wait for itself
-def hold_as_run(task: Path) -> None:
-    _hold(task / _RUN, fcntl.LOCK_EX, "another run in this folder")
-    os.close(_hold(task / _JOBS, fcntl.LOCK_EX, "the jobs that a killed run left behind"))
-
-
-def hold_as_job() -> None:
-    _hold(_JOBS, fcntl.LOCK_SH, "a run to start")
-
-
-def _hold(path: Path, mode: int, awaited: str) -> int:
-    path.parent.mkdir(exist_ok=True)
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-    # Some cluster filesystems have no locks at all, and the workflow must still run there.
+def try_lock(path: Path, wait: bool = False) -> BaseFileLock | None:
+    """Take the lock, or return None if another process holds it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.open("ab").close()
+    # Some cluster filesystems have no locks. Work must go on there, and a marker file in their
+    # place would outlive a killed process.
+    lock = FileLock(path, fallback_to_soft=False)
     with suppress(OSError):
         try:
-            fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            print(f"Waiting for {awaited}.", file=sys.stderr, flush=True)
-            fcntl.flock(descriptor, mode)
-    return descriptor
+            lock.acquire(blocking=wait)
+        except Timeout:
+            return None
+    return lock
+
+
+@contextmanager
+def locked(path: Path, on_wait: Callable[[], object]) -> Iterator[None]:
+    """Hold the lock for the block. `on_wait` is called if another process has it."""
+    if not (lock := try_lock(path)):
+        on_wait()
+        lock = try_lock(path, wait=True)
+    assert lock
+    try:
+        yield
+    finally:
+        lock.release()

@@ -11,13 +11,17 @@ from mtrank.problems import MtrankError, Problem
 _NULLS = ("~", "null", "Null", "NULL")
 
 
-class _VerbatimLoader(yaml.BaseLoader):
+class _VerbatimLoader(yaml.SafeLoader):
     """Leaves scalars as text, so that systems named 007, 4.10 or No keep their names.
 
     Only a key's bare null is not text: like an empty value, it leaves the key unset.
     """
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+    yaml_implicit_resolvers = {"<": yaml.SafeLoader.yaml_implicit_resolvers["<"]}  # merge keys
+    yaml_constructors = {}  # with none, a node is built by its shape, whatever its tag
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
         keys = [key.value for key, _ in node.value]
         for index, (key, value) in enumerate(node.value):
             if value.value in _NULLS and not value.style:
@@ -25,7 +29,7 @@ class _VerbatimLoader(yaml.BaseLoader):
             if key.value in keys[:index]:
                 fault = f"the key '{key.value}' appears twice"
                 raise yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)
-        return super().construct_mapping(node, deep)
+        return node
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

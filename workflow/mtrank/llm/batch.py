@@ -22,7 +22,7 @@ from mtrank.llm.budget import Budget, dollars
 from mtrank.llm.dialogue import Request, Work
 from mtrank.llm.journal import Journal
 from mtrank.llm.replies import Archive, Replies, billed
-from mtrank.metrics.base import Job
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem, count
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mtrank.files.cache import Store, digest
 from mtrank.llm.endpoint import Endpoint
-from mtrank.llm.replies import model_shelf
+from mtrank.llm.replies import model_folder
 from mtrank.problems import MtrankError, Problem
 
 
@@ -14,7 +14,7 @@ class Journal:
 
     @classmethod
     def of(cls, cache: Path, endpoint: Endpoint) -> "Journal":
-        return cls(model_shelf(cache, endpoint) / f"batches-{digest(endpoint.address)[:8]}")
+        return cls(model_folder(cache, endpoint) / f"batches-{digest(endpoint.address)[:8]}")
 
     def write(self, file_id: str, event: str, value: object = True) -> None:
         self.store.put(f"{file_id} {event}", value)

@@ -1,12 +1,12 @@
-"""How a prompt names a pair's languages."""
+"""How a prompt names a board's languages."""
 
-from mtrank.languages import parse_pair
+from mtrank.model.board import Board
 
 _SCRIPTS = {"Hans": "Simplified Chinese", "Hant": "Traditional Chinese"}
 
 
-def language_names(pair: str) -> tuple[str, str]:
+def language_names(board: Board) -> tuple[str, str]:
     """The target's name has its script too, so that a reply in another counts as wrong."""
-    source, target = parse_pair(pair)
+    source, target = board.languages
     script = _SCRIPTS.get(target.script) or target.script_name
     return source.name, f"{target.name}, in {script} script"

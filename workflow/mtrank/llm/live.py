@@ -17,7 +17,7 @@ from mtrank.llm.budget import Budget, dollars
 from mtrank.llm.dialogue import Dialogue, Request, Work
 from mtrank.llm.pacing import Pacer
 from mtrank.llm.replies import Archive, Replies, billed
-from mtrank.metrics.base import Job
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError
 
 # The HTTP pool's cost per request grows with its size, so many small pools beat one large one.

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Literal
 
-from mtrank.files.cache import Store, digest, shelf
+from mtrank.files.cache import Store, cache_folder, digest
 from mtrank.llm.dialogue import Dialogue, Outcome, Reply, Request
 from mtrank.llm.endpoint import Endpoint
 
 _NO_ANSWER = ("content_filter", "tool_calls", "function_call", "error", "abort")
 
 
-def model_shelf(cache: Path, endpoint: Endpoint) -> Path:
+def model_folder(cache: Path, endpoint: Endpoint) -> Path:
     """By the model's name alone, so that moving a server buys nothing again."""
-    return shelf(cache, endpoint.model, "replies", endpoint.model)
+    return cache_folder(cache, endpoint.model, "replies", endpoint.model)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Replies:
 
     def __init__(self, archive: Archive, group: str) -> None:
         self.endpoint, self.declined = archive.endpoint, archive.declined
-        self.store = Store(model_shelf(archive.cache, archive.endpoint) / group)
+        self.store = Store(model_folder(archive.cache, archive.endpoint) / group)
 
     def key(self, request: Request) -> str:
         """A higher limit makes a new request only of one that was cut off."""

@@ -2,19 +2,18 @@
 
 import asyncio
 
-from filelock import FileLock, Timeout
-
+from mtrank.files.locks import locked
 from mtrank.llm.budget import Budget, refuse_over_budget
 from mtrank.llm.dialogue import Reply, Request, Work
 from mtrank.llm.journal import Journal
-from mtrank.llm.replies import Archive, Replies, model_shelf
-from mtrank.metrics.base import Estimate, Job
+from mtrank.llm.replies import Archive, Replies, model_folder
+from mtrank.model.work import Job, UncachedWork
 
 SECONDS_PER_CALL = 2.0  # assumed, for the estimate of hours
 BATCH_WINDOW_HOURS = 24
 
 
-def estimate(archive: Archive, work: Work) -> Estimate:
+def estimate(archive: Archive, work: Work) -> UncachedWork:
     endpoint = archive.endpoint
     dialogues_left = calls = given = made = steps = 0
     for group, dialogues in work:
@@ -34,23 +33,16 @@ def estimate(archive: Archive, work: Work) -> Estimate:
         (given + made) / (endpoint.tokens_per_minute or float("inf")),
     )
     hours = steps * BATCH_WINDOW_HOURS if endpoint.batch else minutes / 60
-    return Estimate(dialogues_left, calls, given + made, endpoint.cost(given, made), hours)
+    return UncachedWork(dialogues_left, calls, given + made, endpoint.cost(given, made), hours)
 
 
 def fetch(archive: Archive, work: Work, job: Job) -> float:
     """Run the dialogues to their end. `work` is gone through more than once. Returns the cost."""
     endpoint = archive.endpoint
     # One process at a time for a model: its limits then hold, and two runs buy nothing twice.
-    lock = FileLock(model_shelf(job.cache, endpoint) / "lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        job.note(f"waiting for another job that uses {endpoint.model}")
-        lock.acquire()
-    try:
+    waiting = f"waiting for another job that uses {endpoint.model}"
+    with locked(model_folder(job.cache, endpoint) / "lock", lambda: job.note(waiting)):
         return _fetch(archive, work, job)
-    finally:
-        lock.release()
 
 
 def _fetch(archive: Archive, work: Work, job: Job) -> float:

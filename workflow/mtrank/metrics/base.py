@@ -1,19 +1,17 @@
-"""All that the rest of mtrank knows about a metric."""
-
-from __future__ import annotations
+"""The interface of a metric: all that the rest of mtrank knows about one. Plugins import it."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from mtrank.model.arrays import Flags, Floats
 from mtrank.model.corpus import Corpus
+from mtrank.model.spans import Span
+from mtrank.model.work import Job, UncachedWork
 
-if TYPE_CHECKING:
-    from mtrank.model.arrays import Flags, Floats
-    from mtrank.model.spans import Span
+__all__ = ["Corpus", "Family", "Job", "Measurement", "Metric", "References", "Span", "UncachedWork"]
 
 DEFAULT_MISSING_SHARE = 0.05  # of a system's segments, that a metric may leave without a score
 
@@ -32,22 +30,6 @@ class References(StrEnum):
     UNUSED = "unused"
 
 
-def _ignore(_: object) -> None:
-    pass
-
-
-@dataclass(frozen=True)
-class Job:
-    """What a metric gets from whoever runs it."""
-
-    threads: int = 1
-    cache: Path = Path("cache")
-    budget_usd: float = 0.0
-    recurs: bool = False  # the same texts will come again, so even cheap scores are worth keeping
-    advance: Callable[[int], object] = _ignore  # takes the number of translations just scored
-    note: Callable[[str], object] = _ignore  # takes a remark to show beside the progress
-
-
 @dataclass(frozen=True)
 class Measurement:
     """One metric's findings in one corpus, by system and segment."""
@@ -58,17 +40,6 @@ class Measurement:
     cut: Flags | None = None  # whether the model saw only a part of the text
     spans: list[list[list[Span]]] | None = None
     cost_usd: float = 0.0  # of the replies that the scores rest on, whenever they were bought
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The work that is not in the cache."""
-
-    segments: int
-    calls: int = 0
-    tokens: int = 0
-    usd: float = 0.0
-    hours: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,8 +90,16 @@ class Metric:
         """Why mtrank can never compute the metric as it is defined, if so."""
         return None
 
-    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> Estimate:
-        return Estimate(sum(corpus.size for corpus in corpora))
+    def obstacle_in(self, corpus: Corpus) -> str | None:
+        """Say why the metric cannot score this corpus, if it cannot."""
+        if self.references is References.REQUIRED and not corpus.references:
+            return self.obstacle() or "it needs a reference"
+        if self.needs_sources and corpus.sources is None:
+            return self.obstacle() or "it needs the source"
+        return self.obstacle()
+
+    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
+        return UncachedWork(sum(corpus.size for corpus in corpora))
 
     def check_installed(self) -> None:
         """Raise if a package is missing."""

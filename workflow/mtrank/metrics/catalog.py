@@ -8,14 +8,19 @@ from mtrank.metrics import plugins
 from mtrank.metrics.base import Metric
 from mtrank.problems import MtrankError, Problem, suggest
 
-# Each lists its own as METRICS.
-_MODULES = "lexical.base lexical.ter lexical.meteor trained.comet trained.metricx trained.base judges.gemba".split()
+# Each module lists its own as METRICS.
+_FAMILIES = {
+    "lexical": ("chrf", "bleu", "ter", "meteor"),
+    "trained": ("comet", "metricx", "bertscore", "bleurt", "embedding"),
+    "judges": ("gemba",),
+}
 
 
 def built_in() -> Iterator[Metric]:
     """A module is imported once it is reached, so that BLEU does not wait for the judges."""
-    for module in _MODULES:
-        yield from import_module(f"mtrank.metrics.{module}").METRICS
+    for family, modules in _FAMILIES.items():
+        for module in modules:
+            yield from import_module(f"mtrank.metrics.{family}.{module}").METRICS
 
 
 def look_up(name: str) -> Metric | None:

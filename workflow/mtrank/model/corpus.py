@@ -1,28 +1,48 @@
-"""The texts of one language pair, aligned by segment."""
+"""The texts of one board, aligned by segment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+from mtrank.model.board import Board
+from mtrank.model.segments import Segments, pick
+
+Columns = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
 class Corpus:
-    pair: str
+    board: Board
+    segments: Segments
     sources: list[str] | None
-    references: dict[str, list[str]]
-    translations: dict[str, list[str]]  # by system
+    references: Columns
+    translations: Columns  # by system
     canary: str | None = None  # never scored; it goes with the text wherever that is republished
+
+    @classmethod
+    def loose(
+        cls, pair: str, sources: list[str] | None, references: Columns, translations: Columns
+    ) -> "Corpus":
+        """Make a corpus of texts that belong to no task, and to no document."""
+        segments = Segments.unlabelled(len(next(iter(translations.values()), [])))
+        return cls(Board(pair), segments, sources, references, translations)
+
+    @property
+    def pair(self) -> str:
+        return self.board.pair
 
     @property
     def segment_count(self) -> int:
-        return len(next(iter(self.translations.values())))
+        return len(self.segments)
 
     @property
     def size(self) -> int:
         return self.segment_count * len(self.translations)
 
-    def part(self, segments: slice) -> "Corpus":
+    def select(self, positions: Sequence[int]) -> "Corpus":
         return replace(
             self,
-            sources=self.sources and self.sources[segments],
-            references={name: texts[segments] for name, texts in self.references.items()},
-            translations={name: texts[segments] for name, texts in self.translations.items()},
+            segments=self.segments.select(positions),
+            sources=self.sources and pick(self.sources, positions),
+            references={name: pick(texts, positions) for name, texts in self.references.items()},
+            translations={name: pick(own, positions) for name, own in self.translations.items()},
         )

@@ -42,7 +42,7 @@ class HumanRanking:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class AgreementValue:
     value: float
     interval: tuple[float, float] | None  # None where resampling moves nothing
     is_behind: bool  # significantly below the best metric on the same pairs
@@ -51,7 +51,7 @@ class Estimate:
 @dataclass(frozen=True)
 class MetricAgreement:
     pairs: list[str]
-    estimates: dict[Statistic, Estimate]
+    estimates: dict[Statistic, AgreementValue]
 
 
 # By domain or ALL_DOMAINS, then by metric or AUTORANK.

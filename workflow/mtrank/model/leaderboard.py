@@ -1,27 +1,29 @@
-"""The ranking as one flat table: a row per pair and system."""
+"""The ranking as one flat table: a row per board and system."""
+
+from collections.abc import Iterable
 
 from mtrank.model.columns import HUMAN, LEADING, TRAILING
 from mtrank.model.human import HumanRanking
-from mtrank.model.ranking import PairRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, Ranking, Standing
 
 _SUPPORT = {True: "yes", False: "no", None: "unknown"}
 
 
-def columns(ranking: Ranking) -> list[str]:
-    human = HUMAN if any(pair.human for pair in ranking.pairs) else ()
-    return [*LEADING, *ranking.config.active_metrics(), *TRAILING, *human]
+def columns(ranking: Ranking, metrics: Iterable[str]) -> list[str]:
+    human = HUMAN if any(board.human for board in ranking.boards) else ()
+    return [*LEADING, *metrics, *TRAILING, *human]
 
 
-def row(pair: PairRanking, standing: Standing) -> dict[str, object]:
+def row(board: BoardRanking, standing: Standing) -> dict[str, object]:
     """Text is as written: whoever writes it must keep it from becoming a formula."""
     return {
-        "pair": pair.plan.pair,
+        "pair": board.plan.board.pair,
         "system": standing.system,
         "autorank": standing.autorank,
         "humeval": standing.humeval,
         "rank_low": standing.certainty and standing.certainty.rank_low,
         "rank_high": standing.certainty and standing.certainty.rank_high,
-        **(_human(pair.human, standing.system) if pair.human else {}),
+        **(_human(board.human, standing.system) if board.human else {}),
         **standing.scores,
         "display_name": standing.info.display_name,
         "constrained": standing.info.constrained,

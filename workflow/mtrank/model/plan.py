@@ -1,9 +1,8 @@
-"""What the collect stage found and decided: who is ranked in each pair, and on what."""
+"""What the collect stage found and decided: who is ranked on each board, and on what."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from mtrank.config.task import Config
+from mtrank.model.board import Board
 from mtrank.model.segments import Segments
 from mtrank.problems import Problem
 
@@ -34,13 +33,13 @@ class MetricChoice:
 
 
 @dataclass(frozen=True)
-class PairPlan:
-    pair: str
-    title: str
+class BoardPlan:
+    board: Board
     systems: dict[str, SystemInfo]
     segments: Segments
     metrics: MetricChoice
     imported: list[str]  # the metrics whose scores come from data/scores/
+    lines: list[int] = field(default_factory=list)  # each segment's, in a line-aligned source
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,15 @@ class Exclusion:
     pair: str  # empty for a file that belongs to no known pair
     system: str
     reason: str
+    is_invalid: bool = False  # or else the organizers named it
 
 
 @dataclass(frozen=True)
 class Plan:
-    config: Config
-    pairs: list[PairPlan]
+    boards: list[BoardPlan]
     exclusions: list[Exclusion] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
-    overrides: dict[str, Any] = field(default_factory=dict)  # from the run's options
 
-    def pairs_to_compute(self, metric: str) -> list[PairPlan]:
-        return [p for p in self.pairs if metric in p.metrics.shown and metric not in p.imported]
+    def boards_to_compute(self, metric: str) -> list[BoardPlan]:
+        return [b for b in self.boards if metric in b.metrics.shown and metric not in b.imported]

@@ -1,12 +1,17 @@
 """The outcome of a task: all that the tables and the site show."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Literal
 
-from mtrank.config.task import Config
 from mtrank.model.human import Agreement, HumanRanking
-from mtrank.model.plan import Exclusion, PairPlan, SystemInfo
+from mtrank.model.plan import BoardPlan, Exclusion, SystemInfo
 from mtrank.problems import Problem
+
+# The trained metrics put a system "far above" the judges from this share of the field on, and at
+# least this many places.
+FAR_SHARE, FAR_PLACES = 0.2, 3
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,8 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class PairRanking:
-    plan: PairPlan
+class BoardRanking:
+    plan: BoardPlan
     standings: list[Standing]  # best first
     signatures: dict[str, str]
     costs_usd: dict[str, float]  # of the replies that a judge's scores rest on
@@ -83,9 +88,16 @@ class PairRanking:
 
 @dataclass(frozen=True)
 class Ranking:
-    config: Config
-    pairs: list[PairRanking]
+    boards: list[BoardRanking]
     exclusions: list[Exclusion]
     problems: list[Problem]
     agreement: Agreement | None = None
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
+
+    def typical_places(self) -> dict[str, float]:
+        """Give each ranked system its mean place, as a share of each board's systems."""
+        shares = defaultdict(list)
+        for board in self.boards:
+            for row in board.standings:
+                shares[row.system].append((row.place - 0.5) / len(board.standings))
+        return {system: fmean(own) for system, own in shares.items()}

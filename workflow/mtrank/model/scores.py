@@ -1,19 +1,19 @@
-"""One metric's scores in one pair."""
+"""One metric's scores on one board."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from mtrank.metrics.base import Measurement, Metric
 from mtrank.model.arrays import Floats, StoredFloats
+from mtrank.model.board import Board
 from mtrank.problems import Problem
 
 
 @dataclass(frozen=True)
 class Scores:
     metric: str
-    pair: str
+    board: Board
     signature: str
     by_system: dict[str, float]
     # What Metric.measure gives, with the systems in the order of `by_system`.
@@ -40,7 +40,7 @@ class Scores:
         for system, missing in self.missing().items():
             share = missing / total
             cause = f"'{system}' has no {self.metric} score for {missing} of {total} segments"
-            found = partial(Problem, "missing-scores", pair=self.pair, system=system)
+            found = partial(Problem, "missing-scores", pair=self.board.pair, system=system)
             if share > max_share:
                 cause += f" ({share:.1%}), above max_missing_share ({max_share:.1%})."
                 cure = "Supply the scores, exclude the system, or raise the setting."
@@ -48,28 +48,3 @@ class Scores:
             else:
                 problems.append(found(f"{cause}; its mean leaves them out.", severity="warning"))
         return problems
-
-
-def system_scores(metric: Metric, by_segment: Floats) -> Floats:
-    if metric.is_corpus_level:
-        return metric.from_totals(by_segment.sum(axis=1))
-    # A contiguous copy makes the sums, to the last bit, independent of how the array was built.
-    by_segment = np.ascontiguousarray(by_segment)
-    scored = (~np.isnan(by_segment)).sum(axis=1)
-    return np.asarray(np.nansum(by_segment, axis=1) / np.where(scored, scored, np.nan))
-
-
-def summarize(
-    metric: Metric, pair: str, signature: str, systems: list[str], by_segment: Floats
-) -> Scores:
-    by_system = dict(zip(systems, system_scores(metric, by_segment).tolist(), strict=True))
-    return Scores(metric.id, pair, signature, by_system, by_segment)
-
-
-def from_measurement(
-    metric: Metric, pair: str, systems: list[str], measured: Measurement
-) -> Scores:
-    scores = summarize(metric, pair, measured.signature, systems, measured.values)
-    counts = [] if measured.cut is None else measured.cut.sum(axis=1).tolist()
-    cut = {system: count for system, count in zip(systems, counts, strict=False) if count}
-    return replace(scores, cut=cut, cost_usd=measured.cost_usd)

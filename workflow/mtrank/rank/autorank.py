@@ -1,13 +1,11 @@
 """AutoRank. docs/method.md gives the formulas."""
 
 import math
-from typing import Literal
 
 import numpy as np
 
 from mtrank.model.arrays import Floats
-
-Method = Literal["wmt25", "wmt24"]
+from mtrank.model.methods import Method
 
 # Differences below this share of the values' size are rounding, and must not be scaled up.
 _ROUNDING = 1e-12

@@ -1,54 +1,54 @@
-"""One pair's ranking, with its bootstrap. Nothing here reads or writes a file."""
+"""One board's ranking, with its bootstrap. Nothing here reads or writes a file."""
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from mtrank.config.task import Config, Humeval
+from mtrank.config.rank import Quotas, RankSettings
 from mtrank.model.arrays import Flags, Floats
-from mtrank.model.plan import PairPlan
-from mtrank.model.ranking import Certainty, PairRanking, Standing
+from mtrank.model.plan import BoardPlan
+from mtrank.model.ranking import BoardRanking, Certainty, Standing
 from mtrank.model.scores import Scores
 from mtrank.rank import breakdown, significance
 from mtrank.rank.humeval import select
-from mtrank.rank.ranker import Field
+from mtrank.rank.ranker import AutoRanker
 from mtrank.rank.resample import Draws
 
 Selector = Callable[[Floats], Flags]
 
 
-def rank_pair(config: Config, pair: PairPlan, scores: Mapping[str, Scores]) -> PairRanking:
-    """`scores` has each metric that the pair shows, with the systems in any order."""
-    field, systems = Field.of(config, pair), sorted(pair.systems)
-    metrics = field.metrics
+def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores]) -> BoardRanking:
+    """`scores` has each metric that the board shows, with the systems in any order."""
+    ranker, systems = AutoRanker.of(config, plan), sorted(plan.systems)
+    metrics = ranker.metrics
     observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}
     by_segment = {
         name: scores[name].rows(systems) for name in metrics if scores[name].by_segment is not None
     }
-    draws = Draws.of(pair.segments, config.bootstrap) if by_segment else None
+    draws = Draws.of(plan.segments, config.bootstrap) if by_segment else None
     resampled = {
         name: draws.system_scores(metrics[name], values, observed[name])
         for name, values in by_segment.items()
         if draws
     }
 
-    ranks = field.autorank(observed)
-    quotas = config.humeval_of(pair.pair)
-    selector = _selector(quotas, pair, systems) if quotas else None
+    ranks = ranker.autorank(observed)
+    quotas = config.quotas_of(plan.board)
+    selector = _selector(quotas, plan, systems) if quotas else None
     selected = selector(ranks).tolist() if selector else None
     certainties = None
-    if resampled.keys() >= set(field.ranked):
-        certainties = _certainties(systems, ranks, field.autorank(resampled), selector)
+    if resampled.keys() >= set(ranker.ranked):
+        certainties = _certainties(systems, ranks, ranker.autorank(resampled), selector)
 
     places = significance.places(ranks)
-    by_metric = breakdown.by_metric(field, observed, resampled)
-    by_domain = breakdown.by_domain(field, pair.segments, by_segment)
-    families = breakdown.by_family(field, observed, resampled)
+    by_metric = breakdown.by_metric(ranker, observed, resampled)
+    by_domain = breakdown.by_domain(ranker, plan.segments, by_segment)
+    families = breakdown.by_family(ranker, observed, resampled)
     missing = {name: scores[name].missing() for name in metrics}
     standings = [
         Standing(
             system=system,
-            info=pair.systems[system],
+            info=plan.systems[system],
             autorank=float(ranks[at]),
             place=int(places[at]),
             humeval=selected[at] if selected else None,
@@ -63,19 +63,19 @@ def rank_pair(config: Config, pair: PairPlan, scores: Mapping[str, Scores]) -> P
         )
         for at, system in enumerate(systems)
     ]
-    return PairRanking(
-        plan=pair,
+    return BoardRanking(
+        plan=plan,
         standings=sorted(standings, key=lambda standing: standing.autorank),
         signatures={name: scores[name].signature for name in metrics},
         costs_usd={name: usd for name in metrics if (usd := scores[name].cost_usd)},
         resampling=draws.summary if draws else None,
-        correlations=breakdown.correlations(field, by_segment),
+        correlations=breakdown.correlations(ranker, by_segment),
     )
 
 
-def _selector(quotas: Humeval, pair: PairPlan, systems: list[str]) -> Selector:
-    constrained = np.array([bool(pair.systems[system].constrained) for system in systems])
-    eligible = ~np.array([s in quotas.pass_over or pair.systems[s].is_reference for s in systems])
+def _selector(quotas: Quotas, plan: BoardPlan, systems: list[str]) -> Selector:
+    constrained = np.array([bool(plan.systems[system].constrained) for system in systems])
+    eligible = ~np.array([s in quotas.pass_over or plan.systems[s].is_reference for s in systems])
     return lambda ranks: select(ranks, constrained, eligible, quotas.constrained, quotas.total)
 
 

@@ -5,30 +5,28 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from mtrank.metrics.base import Family
+from mtrank.metrics.summary import system_scores
 from mtrank.model.arrays import Floats
-from mtrank.model.ranking import DomainResult, FamilyPlaces, MetricResult
-from mtrank.model.scores import system_scores
+from mtrank.model.ranking import FAR_PLACES, FAR_SHARE, DomainResult, FamilyPlaces, MetricResult
 from mtrank.model.segments import Segments
-from mtrank.rank.ranker import Columns, Field
+from mtrank.rank.ranker import AutoRanker, Columns
 from mtrank.rank.significance import TAIL, intervals, places
 
-# "Far above" is this share of the field, and at least this many places.
-FAR_SHARE = 0.2
-FAR_PLACES = 3
 
-
-def by_metric(field: Field, observed: Columns, resampled: Columns) -> dict[str, list[MetricResult]]:
-    shares, results = field.shares(observed), {}
-    for name, metric in field.metrics.items():
+def by_metric(
+    ranker: AutoRanker, observed: Columns, resampled: Columns
+) -> dict[str, list[MetricResult]]:
+    shares, results = ranker.shares(observed), {}
+    for name, metric in ranker.metrics.items():
         unknown = [None] * len(observed[name])
         bounds, without = unknown, unknown
         if name in resampled:
             possible = np.clip(resampled[name], *metric.bounds)
             bounds = intervals(observed[name], possible).tolist()
-        if name in field.ranked and (others := [m for m in field.ranked if m != name]):
-            without = places(field.autorank(observed, others)).tolist()
+        if name in ranker.ranked and (others := [m for m in ranker.ranked if m != name]):
+            without = places(ranker.autorank(observed, others)).tolist()
         columns = (
-            places(-field.merit(observed, name)).tolist(),
+            places(-ranker.merit(observed, name)).tolist(),
             [ends and tuple(ends) for ends in bounds],
             shares[name].tolist() if name in shares else unknown,
             without,
@@ -38,18 +36,18 @@ def by_metric(field: Field, observed: Columns, resampled: Columns) -> dict[str, 
 
 
 def by_domain(
-    field: Field, segments: Segments, by_segment: Columns
+    ranker: AutoRanker, segments: Segments, by_segment: Columns
 ) -> dict[str, list[DomainResult]]:
     """A domain is left out if some system has no score in it on a ranked metric."""
     names, domains, results = sorted(set(segments.domains)), np.array(segments.domains), {}
     for domain in filter(None, names if len(names) > 1 else []):
         columns = {
-            name: system_scores(field.metrics[name], values[:, domains == domain])
+            name: system_scores(ranker.metrics[name], values[:, domains == domain])
             for name, values in by_segment.items()
         }
         columns = {name: scores for name, scores in columns.items() if np.isfinite(scores).all()}
-        if columns.keys() >= set(field.ranked):
-            ranks = field.autorank(columns)
+        if columns.keys() >= set(ranker.ranked):
+            ranks = ranker.autorank(columns)
             rows = np.stack(list(columns.values()), axis=-1).tolist()
             results[domain] = [
                 DomainResult(rank, place, dict(zip(columns, row, strict=True)))
@@ -60,17 +58,19 @@ def by_domain(
     return results
 
 
-def by_family(field: Field, observed: Columns, resampled: Columns) -> list[FamilyPlaces] | None:
+def by_family(
+    ranker: AutoRanker, observed: Columns, resampled: Columns
+) -> list[FamilyPlaces] | None:
     """None unless the pair has both trained metrics and judges."""
-    judges = [name for name, metric in field.metrics.items() if metric.family is Family.JUDGE]
-    trained = [name for name, m in field.metrics.items() if m.is_learned and name not in judges]
+    judges = [name for name, metric in ranker.metrics.items() if metric.family is Family.JUDGE]
+    trained = [name for name, m in ranker.metrics.items() if m.is_learned and name not in judges]
     if not (trained and judges):
         return None
-    by_trained, by_judges = (places(field.autorank(observed, ids)) for ids in (trained, judges))
+    by_trained, by_judges = (places(ranker.autorank(observed, ids)) for ids in (trained, judges))
     far = by_judges - by_trained >= max(FAR_PLACES, FAR_SHARE * len(by_judges))
     if resampled.keys() >= {*trained, *judges}:
         # In a crowded field, places are far apart by chance.
-        drawn = [field.autorank(resampled, ids) for ids in (trained, judges)]
+        drawn = [ranker.autorank(resampled, ids) for ids in (trained, judges)]
         for system in np.flatnonzero(far):
             trained_ahead, judged_ahead = ((r < r[:, [system]]).sum(axis=1) for r in drawn)
             far[system] = np.mean(judged_ahead <= trained_ahead) < TAIL
@@ -78,9 +78,9 @@ def by_family(field: Field, observed: Columns, resampled: Columns) -> list[Famil
     return [FamilyPlaces(*row) for row in rows]
 
 
-def correlations(field: Field, by_segment: Columns) -> dict[str, dict[str, float | None]]:
+def correlations(ranker: AutoRanker, by_segment: Columns) -> dict[str, dict[str, float | None]]:
     """Over all systems' segments. Corpus metrics have no segment scores."""
-    names = [name for name in by_segment if not field.metrics[name].is_corpus_level]
+    names = [name for name in by_segment if not ranker.metrics[name].is_corpus_level]
     table: dict[str, dict[str, float | None]] = {name: {} for name in names}
     for one, other in combinations_with_replacement(names, 2):
         table[one][other] = table[other][one] = _pearson(by_segment[one], by_segment[other])

@@ -1,32 +1,32 @@
-"""One pair's systems, and how their scores become AutoRanks."""
+"""How one board's system scores become AutoRanks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mtrank.config.task import Config
+from mtrank.config.rank import RankSettings
 from mtrank.metrics.base import Metric
 from mtrank.model.arrays import Floats
-from mtrank.model.plan import PairPlan
-from mtrank.rank.autorank import Method, autorank, metric_shares
+from mtrank.model.methods import Method
+from mtrank.model.plan import BoardPlan
+from mtrank.rank.autorank import autorank, metric_shares
 
 # System scores by metric. Systems run along the last axis, after any axis of resamples.
 Columns = Mapping[str, Floats]
 
 
 @dataclass(frozen=True)
-class Field:
+class AutoRanker:
     metrics: dict[str, Metric]  # all that are shown
     ranked: list[str]
     method: Method
     scale_to: int | None
 
     @classmethod
-    def of(cls, config: Config, pair: PairPlan) -> "Field":
-        catalog = config.active_metrics()
-        metrics = {name: catalog[name] for name in pair.metrics.shown}
-        return cls(metrics, pair.metrics.ranked, config.ranking, config.of_pair(pair.pair).scale_to)
+    def of(cls, config: RankSettings, plan: BoardPlan) -> "AutoRanker":
+        metrics = {name: config.metric(name) for name in plan.metrics.shown}
+        return cls(metrics, plan.metrics.ranked, config.ranking, config.scale_of(plan.board))
 
     def autorank(self, columns: Columns, metrics: Sequence[str] | None = None) -> Floats:
         return autorank(self._table(columns, metrics or self.ranked), self.method, self.scale_to)

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from mtrank.config.rank import Bootstrap
 from mtrank.metrics.base import Metric
@@ -26,7 +26,11 @@ class Draws:
     @classmethod
     def of(cls, segments: Segments, settings: Bootstrap) -> "Draws | None":
         """None where there is too little to resample."""
-        units = _units(segments)
+        # In the order of their names, so that no draw depends on the order of a file.
+        names = list(zip(segments.domains, segments.documents, strict=True))
+        units = sorted(segments.groups(), key=lambda unit: names[unit[0]])
+        if len(units) == 1:
+            units = [[at] for at in units[0]]
         if len(units) < 2:
             return None
         sizes = np.array([len(unit) for unit in units])
@@ -57,15 +61,6 @@ class Draws:
         return totals.reshape(-1, *by_unit.shape[1:])
 
 
-def _units(segments: Segments) -> list[list[int]]:
-    """Documents, by name. A segment stands alone if it is in none, or if there is only one."""
-    documents = sorted(segments.by_document().items())
-    units: list[list[int]] = []
-    for (_, name), positions in documents:
-        units += [positions] if name and len(documents) > 1 else [[at] for at in positions]
-    return units
-
-
 def _on_exact_grid(by_unit: Floats) -> Floats:
     """Drop the last few bits, so that every weighted sum is exact.
 
@@ -79,12 +74,5 @@ def _on_exact_grid(by_unit: Floats) -> Floats:
 def widening(sizes: Ints) -> float:
     """How much too narrow a plain bootstrap is on so few units, or on such uneven ones."""
     effective = max(2.0, float(sizes.sum() ** 2 / (sizes**2).sum()))
-    ratio = _student_quantile(effective - 1) / NormalDist().inv_cdf(1 - TAIL)
+    ratio = float(stdtrit(effective - 1, TAIL) / ndtri(TAIL))
     return round(ratio * math.sqrt(effective / (effective - 1)), 3)
-
-
-def _student_quantile(freedom: float) -> float:
-    """With t = sqrt(freedom) tan(angle), the density is cos(angle) ** (freedom - 1)."""
-    edges = np.linspace(0, math.atan(1e4 if freedom < 30 else 10 / math.sqrt(freedom)), 4001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(1 - 2 * TAIL, mass / mass[-1], edges[1:]))

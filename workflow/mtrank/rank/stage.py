@@ -1,74 +1,64 @@
 """From results/scores/ to the ranking and its tables."""
 
-import shutil
 from dataclasses import replace
 
+from mtrank.config.base import unknown_names
+from mtrank.config.rank import RankSettings
 from mtrank.files import layout
 from mtrank.files.tsv import as_text, write_problems, write_table
 from mtrank.model import leaderboard, records
-from mtrank.model.plan import PairPlan, Plan
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import Plan
 from mtrank.model.ranking import Ranking
-from mtrank.model.scores import Scores
-from mtrank.rank.board import rank_pair
+from mtrank.problems import stop_on_errors
+from mtrank.rank.board import rank_board
+from mtrank.rank.human import agreement
+from mtrank.rank.human.ranking import coverage_problems, rank_by_people
+from mtrank.rank.human.scores import Edits, HumanScores
 from mtrank.runtime.progress import progress
 
 
-def run() -> None:
+def run(config: RankSettings) -> None:
     plan = records.load(Plan, layout.PLAN)
-    ranking = Ranking(
-        plan.config, [], plan.exclusions, list(plan.problems), None, plan.display_names
-    )
-    judged = {}
-    for pair in progress(plan.pairs, "Ranking", " pairs"):
-        scores = load_scores(pair)
-        ranking.pairs.append(rank_pair(plan.config, pair, scores))
-        if layout.judgments_file(pair.pair).exists():
-            judged[pair.pair] = scores
+    _check_names(config, plan)
+    boards, problems, samples = [], list(plan.problems), {}
+    for own in progress(plan.boards, "Ranking", " pairs"):
+        scores, human = records.load_scores(own), None
         for of_metric in scores.values():
-            ranking.problems.extend(of_metric.coverage_problems(plan.config.max_missing_share))
-    if judged:
-        ranking = _with_judgments(ranking, judged)
+            problems += of_metric.coverage_problems(config.max_missing_share)
+        if (path := records.judgments_file(own.board)).exists():
+            judgments = records.load(Judgments, path)
+            edits = Edits.measure(judgments, own)
+            given = HumanScores.of(judgments, edits, own)
+            human = rank_by_people(judgments, given, edits)
+            problems += coverage_problems(own.board.pair, human)
+            samples[own.board.id] = agreement.sample(config, own, scores, given)
+        boards.append(replace(rank_board(config, own, scores), human=human))
+    summary = agreement.summarize(samples)
+    ranking = Ranking(boards, plan.exclusions, problems, summary, plan.display_names)
     records.save(ranking, layout.RANKING)
-    write_problems(layout.PROBLEMS, ranking.problems)
-    _write_leaderboard(ranking)
-    for folder in layout.SCORES.iterdir():
-        if folder.is_dir() and folder.name not in plan.config.active_metrics():
-            shutil.rmtree(folder)
+    write_problems(layout.PROBLEMS, problems)
+    _write_leaderboard(ranking, leaderboard.columns(ranking, config.active_metrics()))
 
 
-def _with_judgments(ranking: Ranking, scores: dict[str, dict[str, Scores]]) -> Ranking:
-    from mtrank.model.judgments import Judgments
-    from mtrank.rank.human import agreement
-    from mtrank.rank.human.ranking import coverage_problems, rank_by_people
-    from mtrank.rank.human.scores import Edits, Panel
-
-    pairs, problems, samples = [], list(ranking.problems), {}
-    for pair in progress(ranking.pairs, "Ranking by people", " pairs"):
-        plan, human = pair.plan, None
-        if plan.pair in scores:
-            judgments = records.load(Judgments, layout.judgments_file(plan.pair))
-            edits = Edits.measure(judgments, plan)
-            panel = Panel.of(judgments, edits, plan)
-            human = rank_by_people(judgments, panel, edits)
-            problems += coverage_problems(plan.pair, human)
-            samples[plan.pair] = agreement.sample(ranking.config, plan, scores[plan.pair], panel)
-        pairs.append(replace(pair, human=human))
-    return replace(ranking, pairs=pairs, problems=problems, agreement=agreement.summarize(samples))
+def _check_names(config: RankSettings, plan: Plan) -> None:
+    entrants = [(own.board.pair, system) for own in plan.boards for system in own.systems]
+    entrants += [(exclusion.pair, exclusion.system) for exclusion in plan.exclusions]
+    problems = []
+    scopes = {"": config.humeval} | {pair: own.humeval for pair, own in config.pairs.items()}
+    for scope, humeval in scopes.items():
+        key = f"{scope and f'pairs.{scope}.'}humeval.pass_over"
+        known = {system for pair, system in entrants if scope in ("", pair)}
+        problems += unknown_names(key, "system", humeval.pass_over if humeval else [], known)
+    stop_on_errors(problems)
 
 
-def load_scores(pair: PairPlan) -> dict[str, Scores]:
-    return {
-        name: records.load(Scores, layout.scores_file(name, pair.pair))
-        for name in pair.metrics.shown
-    }
-
-
-def _write_leaderboard(ranking: Ranking) -> None:
-    """`system` stays as written, because programs join on it."""
-    columns, rows = leaderboard.columns(ranking), []
-    for pair in ranking.pairs:
-        for standing in pair.standings:
-            row = leaderboard.row(pair, standing)
+def _write_leaderboard(ranking: Ranking, columns: list[str]) -> None:
+    """Write leaderboard.tsv. `system` stays as written, because programs join on it."""
+    rows = []
+    for board in ranking.boards:
+        for standing in board.standings:
+            row = leaderboard.row(board, standing)
             row |= {name: as_text(str(row[name])) for name in ("display_name", "track")}
             rows.append([row.get(name) for name in columns])
     write_table(layout.LEADERBOARD, columns, rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mtrank.model.human import AUTORANK, Agreement, MetricAgreement, Statistic
 from mtrank.render.human import HumanRow
-from mtrank.render.site import Pair, Site
+from mtrank.render.site import BoardView, Site
 
 STATISTICS: dict[Statistic, str] = {
     "accuracy": "Pairwise accuracy",
@@ -47,18 +47,18 @@ class Scatter:
     points: list[tuple[HumanRow, float, float]]  # with the metric's score and the human one
 
 
-def scatter(pair: Pair, metric: str) -> Scatter:
-    assert pair.human
+def scatter(board: BoardView, metric: str) -> Scatter:
+    assert board.human
     is_rank = metric == AUTORANK
     points = [
-        (row, own.autorank if is_rank else own.scores[metric], pair.human.shown(row.result.score))
-        for row in pair.human.rows
+        (row, own.autorank if is_rank else own.scores[metric], board.human.shown(row.result.score))
+        for row in board.human.rows
         if (own := row.standing)
     ]
     scores = sorted(score for _, score, _ in points)
-    if is_rank or not pair.metrics[metric].higher_is_better:
+    if is_rank or not board.metrics[metric].higher_is_better:
         scores.reverse()
-    decimals = 1 if is_rank else pair.metrics[metric].decimals
+    decimals = 1 if is_rank else board.metrics[metric].decimals
     return Scatter(Axis(scores[0], scores[-1]), Axis(points[-1][2], points[0][2]), decimals, points)
 
 
@@ -78,10 +78,10 @@ def rows(agreement: Agreement) -> list[list[object]]:
     """An empty pair is the mean over the pairs, and an empty domain stands for all."""
     return [
         [
-            *(pair, domain, metric, name, found.value, *(found.interval or (None, None))),
+            *(board, domain, metric, name, found.value, *(found.interval or (None, None))),
             *(found.is_behind, " ".join(of_metric.pairs)),
         ]
-        for pair, tables in ({"": agreement.overall} | agreement.by_pair).items()
+        for board, tables in ({"": agreement.overall} | agreement.by_pair).items()
         for domain, table in tables.items()
         for metric, of_metric in table.items()
         for name, found in of_metric.estimates.items()

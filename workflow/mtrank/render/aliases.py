@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from itertools import count
-from statistics import fmean
 
+from mtrank.config.base import unknown_names
+from mtrank.config.render import SiteSettings
 from mtrank.files import layout
 from mtrank.model.ranking import Ranking
 from mtrank.problems import Problem, stop_on_errors
@@ -12,17 +13,17 @@ from mtrank.problems import Problem, stop_on_errors
 def names_by_system(ranking: Ranking) -> dict[str, set[str]]:
     """Each ranked or excluded system, with its own name and its display names."""
     systems = {exclusion.system for exclusion in ranking.exclusions}
-    systems = systems.union(*(pair.plan.systems for pair in ranking.pairs))
+    systems = systems.union(*(board.plan.systems for board in ranking.boards))
     return {name: {name, *ranking.display_names.get(name, [])} for name in sorted(systems)}
 
 
-def choose_aliases(ranking: Ranking) -> dict[str, str]:
+def choose_aliases(settings: SiteSettings, ranking: Ranking) -> dict[str, str]:
     """Numbers follow the results, so that they say nothing about the names."""
-    names, setting = names_by_system(ranking), ranking.config.site.anonymous
+    names, setting = names_by_system(ranking), settings.anonymous
     chosen = setting if isinstance(setting, dict) else dict.fromkeys(names if setting else [], "")
-    judged = [pair.human.results for pair in ranking.pairs if pair.human]  # with references
+    judged = [board.human.results for board in ranking.boards if board.human]  # with references
     taken = {name.casefold() for group in [*names.values(), *judged] for name in group}
-    stop_on_errors(_check(chosen, taken))
+    stop_on_errors(unknown_names("site.anonymous", "system", chosen, names) + _check(chosen, taken))
     taken |= {alias.casefold() for alias in chosen.values()}
     numbered = (alias for n in count(1) if (alias := f"Anonymous {n}").casefold() not in taken)
     in_order = (system for system in _by_results(ranking) if system in chosen)
@@ -30,19 +31,18 @@ def choose_aliases(ranking: Ranking) -> dict[str, str]:
 
 
 def _by_results(ranking: Ranking) -> list[str]:
-    shares, traits = defaultdict(list), defaultdict(list)
-    for pair in ranking.pairs:
-        for row in pair.standings:
-            shares[row.system].append(row.place / len(pair.standings))
+    places, traits = ranking.typical_places(), defaultdict(list)
+    for board in ranking.boards:
+        for row in board.standings:
             info = (row.info.constrained, row.info.organizer, row.info.supported, row.info.track)
-            result = pair.human and pair.human.results.get(row.system)
+            result = board.human and board.human.results.get(row.system)
             human = result and result.score
             traits[row.system].append(
-                repr((pair.plan.pair, row.scores, info, row.passed_over, human))
+                repr((board.plan.board.id, row.scores, info, row.passed_over, human))
             )
     for exclusion in ranking.exclusions:
         traits[exclusion.system].append(exclusion.pair)
-    return sorted(traits, key=lambda system: (fmean(shares[system] or [2]), traits[system]))
+    return sorted(traits, key=lambda system: (places.get(system, 2), traits[system]))
 
 
 def _check(chosen: dict[str, str], taken: set[str]) -> list[Problem]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
+from mtrank.config.render import SiteSettings
 from mtrank.model.human import HumanRanking
 from mtrank.model.plan import Exclusion, SystemInfo
-from mtrank.model.ranking import PairRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, Ranking, Standing
 from mtrank.problems import Problem
 from mtrank.render.aliases import choose_aliases, names_by_system
 
@@ -17,14 +18,13 @@ _WITHHELD = "[withheld]"
 
 
 class Disguise:
-    def __init__(self, ranking: Ranking) -> None:
-        self.config = ranking.config
-        self.aliases = choose_aliases(ranking)
+    def __init__(self, settings: SiteSettings, ranking: Ranking) -> None:
+        self.aliases = choose_aliases(settings, ranking)
         names = names_by_system(ranking)
         hidden = {name for system in self.aliases for name in names[system]}
         hidden |= {p.file.name for p in ranking.problems if p.file and p.system in self.aliases}
         self._hidden = {name.casefold() for name in hidden if name}
-        ranked = {system for pair in ranking.pairs for system in pair.plan.systems}
+        ranked = {system for board in ranking.boards for system in board.plan.systems}
         # Matched first and left alone, so that hiding Gemma does not spoil Gemma-27B.
         self._public = {n for system in ranked - self.aliases.keys() for n in names[system]}
         longer = {n for n in self._public if any(part in n.casefold() for part in self._hidden)}
@@ -37,10 +37,8 @@ class Disguise:
     def apply(self, ranking: Ranking) -> Ranking:
         """Everything is sorted anew, because an order by real names would tell."""
         exclusions = map(self._exclusion, ranking.exclusions)
-        caveat = self.conceal(ranking.config.human_caveat)
         return Ranking(
-            ranking.config.model_copy(update={"human_caveat": caveat}),
-            [self._pair(pair) for pair in ranking.pairs],
+            [self._board(board) for board in ranking.boards],
             sorted(exclusions, key=lambda found: (found.pair, found.system, found.reason)),
             sorted(map(self._problem, ranking.problems), key=lambda found: found.message),
             ranking.agreement,
@@ -68,13 +66,13 @@ class Disguise:
 
         return self._mention.sub(choose, text) if self._hidden else text
 
-    def _pair(self, pair: PairRanking) -> PairRanking:
+    def _board(self, board: BoardRanking) -> BoardRanking:
         if not self.aliases:
-            return pair
-        standings = sorted(map(self._standing, pair.standings), key=lambda s: (s.place, s.system))
-        plan = replace(pair.plan, systems={row.system: row.info for row in standings})
+            return board
+        standings = sorted(map(self._standing, board.standings), key=lambda s: (s.place, s.system))
+        plan = replace(board.plan, systems={row.system: row.info for row in standings})
         return replace(
-            pair, plan=plan, standings=standings, human=pair.human and self._human(pair.human)
+            board, plan=plan, standings=standings, human=board.human and self._human(board.human)
         )
 
     def _human(self, human: HumanRanking) -> HumanRanking:
@@ -112,7 +110,7 @@ class Disguise:
 
     def _exclusion(self, exclusion: Exclusion) -> Exclusion:
         system, reason = exclusion.system, self.conceal(exclusion.reason)
-        if system in self.aliases and system not in self.config.excluded_from(exclusion.pair):
+        if system in self.aliases and exclusion.is_invalid:
             reason = "Invalid submission."
         return Exclusion(exclusion.pair, self.aliases.get(system) or self.conceal(system), reason)
 

@@ -8,15 +8,13 @@ from pathlib import Path
 import numpy as np
 from pydantic_core import to_json
 
-from mtrank.files import layout
-from mtrank.languages import Language, parse_pair
+from mtrank.languages import Language
 from mtrank.metrics.base import Metric
 from mtrank.model import records
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
 from mtrank.model.judgments import Judgments
-from mtrank.model.plan import PairPlan
-from mtrank.model.scores import Scores
+from mtrank.model.plan import BoardPlan
 from mtrank.model.spans import ErrorSpans, Span
 from mtrank.render.anonymity import Disguise
 from mtrank.render.publish import write
@@ -26,28 +24,31 @@ _HUMAN = "human"  # no metric can have this id
 _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Syrc", "Thaa"}
 
 
-def write_segments(site: Site, plan: PairPlan, disguise: Disguise, folder: Path) -> None:
+def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path) -> None:
     """`plan` has the real names, by which the texts and the scores are filed."""
-    pair, corpus = site.pairs[plan.pair], records.load(Corpus, layout.corpus_file(plan.pair))
-    scores = _segment_scores(pair.metrics, plan.pair)
+    board, corpus = (
+        site.boards[plan.board.id],
+        records.load(Corpus, records.corpus_file(plan.board)),
+    )
+    scores = _segment_scores(board.metrics, plan)
+    markers = {_HUMAN: records.judgments_file(plan.board)}
+    markers |= {name: records.scores_file(name, plan.board) for name in board.metrics}
     spans = {
         name: records.load(ErrorSpans, path).by_system
-        for name in pair.metrics
-        if (path := layout.spans_file(name, plan.pair)).exists()
+        for name, scored in markers.items()
+        if (path := records.spans_file(scored)).exists()
     }
-    labels = {name: metric.label for name, metric in pair.metrics.items()} | {_HUMAN: "people"}
-    metrics = [_metric(pair.metrics[name]) for name in scores]
-    if pair.human and (judged := _human_scores(plan)):
+    labels = {name: metric.label for name, metric in board.metrics.items()} | {_HUMAN: "people"}
+    metrics = [_metric(board.metrics[name]) for name in scores]
+    if board.human and (judged := _human_scores(plan)):
         scores = {_HUMAN: judged} | scores
         metrics.insert(0, {"id": _HUMAN, "label": "Human", "decimals": 1, "sign": 1})
-    if (path := layout.human_spans_file(plan.pair)).exists():
-        spans = {_HUMAN: records.load(ErrorSpans, path).by_system} | spans
     sources = corpus.sources or [""] * len(plan.segments)
     testset = list(zip(sources, *corpus.references.values(), strict=True))
 
     def save(name: str, content: dict[str, object]) -> None:
         data = to_json({"canary": corpus.canary} | content, inf_nan_mode="null").decode()
-        write(folder / "segments" / plan.pair / f"{name}.js", f"receive({data});\n")
+        write(folder / "segments" / plan.board.id / f"{name}.js", f"receive({data});\n")
 
     with_text = [system for system in plan.systems if system in corpus.translations]
     for system in with_text:
@@ -62,7 +63,7 @@ def write_segments(site: Site, plan: PairPlan, disguise: Disguise, folder: Path)
         save(f"systems/{slug}", {"texts": list(texts), "scores": own, "spans": marked})
 
     public = set(map(disguise.name, with_text))
-    source, target = parse_pair(plan.pair)
+    source, target = plan.board.languages
     index: dict[str, object] = {
         "source": _language(source),
         "target": _language(target),
@@ -72,7 +73,7 @@ def write_segments(site: Site, plan: PairPlan, disguise: Disguise, folder: Path)
         "documents": plan.segments.documents,
         "systems": [
             {"id": site.slugs[row.system], "name": row.info.display_name, "place": row.place}
-            for row in pair.rows
+            for row in board.rows
             if row.system in public
         ],
         "metrics": metrics,
@@ -81,19 +82,19 @@ def write_segments(site: Site, plan: PairPlan, disguise: Disguise, folder: Path)
     save("testset", index)
 
 
-def _human_scores(plan: PairPlan) -> dict[str, Floats]:
-    judgments = records.load(Judgments, layout.judgments_file(plan.pair))
+def _human_scores(plan: BoardPlan) -> dict[str, Floats]:
+    judgments = records.load(Judgments, records.judgments_file(plan.board))
     if judgments.by_segment is None:
         return {}
     unjudged = dict.fromkeys(plan.systems, np.full(len(plan.segments), np.nan))
     return unjudged | dict(zip(judgments.systems, judgments.by_segment, strict=True))
 
 
-def _segment_scores(metrics: dict[str, Metric], pair: str) -> dict[str, dict[str, Floats]]:
+def _segment_scores(metrics: dict[str, Metric], plan: BoardPlan) -> dict[str, dict[str, Floats]]:
     """Corpus metrics say little about one segment, so they are used only for want of others."""
     own, derived = {}, {}
-    for name, metric in metrics.items():
-        scores = records.load(Scores, layout.scores_file(name, pair))
+    for name, scores in records.load_scores(plan).items():
+        metric = metrics[name]
         if scores.by_segment is not None and metric.is_corpus_level:
             values = metric.from_totals(scores.by_segment)
             derived[name] = dict(zip(scores.by_system, values, strict=True))

@@ -13,13 +13,13 @@ from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 from pydantic_core import to_json
 
-from mtrank import __version__
 from mtrank.files.tsv import as_text, write_table
 from mtrank.model import leaderboard
 from mtrank.model.ranking import Standing
 from mtrank.render import agreement, latex
 from mtrank.render.publish import write
-from mtrank.render.site import Pair, Site
+from mtrank.render.site import BoardView, Site
+from mtrank.runtime.package import VERSION
 
 FORMAT_VERSION = 1
 _CERTAINTY_COLUMNS = ("autorank_low", "autorank_high", "cluster", "humeval_chance")
@@ -31,13 +31,14 @@ def write_downloads(site: Site, folder: Path) -> None:
     shared = site.columns
     columns = [*shared, *_CERTAINTY_COLUMNS]
     rows = {
-        pair.id: [_cells(pair, row, shared) for row in pair.rows] for pair in site.pairs.values()
+        board.id: [_cells(board, row, shared) for row in board.rows]
+        for board in site.boards.values()
     }
-    tables = {pair.id: latex.tables(site, pair) for pair in site.pairs.values()}
-    for pair in site.pairs:
-        _write_tsv(folder / f"{pair}.tsv", columns, rows[pair])
-        write(folder / f"{pair}.tex", tables[pair])
-    every_row = [row for of_pair in rows.values() for row in of_pair]
+    tables = {board.id: latex.tables(site, board) for board in site.boards.values()}
+    for board in site.boards:
+        _write_tsv(folder / f"{board}.tsv", columns, rows[board])
+        write(folder / f"{board}.tex", tables[board])
+    every_row = [row for of_board in rows.values() for row in of_board]
     _write_tsv(folder / "leaderboard.tsv", columns, every_row)
     _write_workbook(folder / "leaderboard.xlsx", columns, every_row)
     write(folder / "leaderboard.json", to_json(_as_json(site)).decode() + "\n")
@@ -49,8 +50,8 @@ def write_downloads(site: Site, folder: Path) -> None:
     write(folder / "citation.bib", latex.citation(site))
 
 
-def _cells(pair: Pair, row: Standing, columns: list[str]) -> list[object]:
-    cells, sure = leaderboard.row(pair.ranking, row), row.certainty
+def _cells(board: BoardView, row: Standing, columns: list[str]) -> list[object]:
+    cells, sure = leaderboard.row(board.ranking, row), row.certainty
     more = [*sure.interval, sure.cluster, sure.humeval_chance] if sure else [None] * 4
     return [*map(cells.get, columns), *more]
 
@@ -93,26 +94,28 @@ def _as_json(site: Site) -> dict[str, object]:
     return {
         "format": FORMAT_VERSION,
         "name": site.config.name,
-        "mtrank": __version__,
+        "mtrank": VERSION,
         "ranking": site.config.ranking,
         "bootstrap": site.config.bootstrap,
         "metrics": {
             name: {"label": metric.label, "higher_is_better": metric.higher_is_better}
             for name, metric in site.metrics.items()
         },
-        "pairs": {pair.id: _pair_as_json(pair) for pair in site.pairs.values()},
+        "pairs": {board.id: _board_as_json(board) for board in site.boards.values()},
         "agreement": site.agreement,
-        "exclusions": site.exclusions,
+        "exclusions": [
+            {"pair": e.pair, "system": e.system, "reason": e.reason} for e in site.exclusions
+        ],
     }
 
 
-def _pair_as_json(pair: Pair) -> dict[str, object]:
-    ranking = pair.ranking
+def _board_as_json(board: BoardView) -> dict[str, object]:
+    ranking = board.ranking
     return {
-        "title": pair.plan.title,
-        "segments": len(pair.plan.segments),
-        "sha256": pair.fingerprints,
-        "ranked_metrics": pair.plan.metrics.ranked,
+        "title": board.title,
+        "segments": len(board.plan.segments),
+        "sha256": board.fingerprints,
+        "ranked_metrics": board.plan.metrics.ranked,
         "signatures": ranking.signatures,
         "resampling": ranking.resampling,
         # Their last bits depend on the order of the systems' real names.
@@ -120,6 +123,6 @@ def _pair_as_json(pair: Pair) -> dict[str, object]:
             one: {other: r and round(r, 6) for other, r in of_one.items()}
             for one, of_one in ranking.correlations.items()
         },
-        "systems": pair.rows,
+        "systems": board.rows,
         "human": ranking.human,
     }

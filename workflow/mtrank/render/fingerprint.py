@@ -1,12 +1,11 @@
-"""Hashes that identify a pair's test set without showing it."""
+"""Hashes that identify a board's test set without showing it."""
 
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mtrank.files import layout
 from mtrank.model import records
-from mtrank.model.plan import PairPlan
+from mtrank.model.plan import BoardPlan
 
 
 @dataclass(frozen=True)
@@ -18,18 +17,18 @@ class _Testset:
     canary: str | None = None
 
 
-def fingerprints(pair: PairPlan) -> dict[str, str]:
+def fingerprints(plan: BoardPlan) -> dict[str, str]:
     """SHA-256, by what was hashed. For clean plain-text files, it is what sha256sum prints."""
     hashes = {}
-    if (path := layout.corpus_file(pair.pair)).exists():
+    if (path := records.corpus_file(plan.board)).exists():
         texts = records.load(_Testset, path)
         canary = [texts.canary] if texts.canary else []
         named = {f"Reference {name}": lines for name, lines in texts.references.items()}
         for label, lines in ({"Source": texts.sources} | named).items():
             if lines:
                 hashes[label] = _hash([*canary, *lines])
-    elif any(pair.segments.documents):
-        labels = zip(pair.segments.domains, pair.segments.documents, strict=True)
+    elif any(plan.segments.documents):
+        labels = zip(plan.segments.domains, plan.segments.documents, strict=True)
         hashes["Document list"] = _hash(map("\t".join, labels))
     return hashes
 

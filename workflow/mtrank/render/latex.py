@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from mtrank import __version__
 from mtrank.model.plan import SystemInfo
 from mtrank.model.ranking import Standing
 from mtrank.render.display import HEAT_STEPS, arrow, fixed, rank_range
 from mtrank.render.human import HumanTable
-from mtrank.render.site import Pair, Site
+from mtrank.render.site import BoardView, Site
 from mtrank.render.slugs import slugs
 from mtrank.render.tex import escape
+from mtrank.runtime.package import VERSION
 
 PREAMBLE = r"\usepackage{amssymb,colortbl,graphicx}"
 ROWS_PER_TABLE = 48
@@ -27,12 +27,12 @@ def document(tables: Iterable[str]) -> str:
     return "\n".join([*head, "\\clearpage\n".join(tables), r"\end{document}", ""])
 
 
-def tables(site: Site, pair: Pair) -> str:
-    human = _human_table(site, pair, pair.human) if pair.human else []
-    return "\n".join([f"% Needs {PREAMBLE}", *human, *_automatic_table(site, pair), ""])
+def tables(site: Site, board: BoardView) -> str:
+    human = _human_table(site, board, board.human) if board.human else []
+    return "\n".join([f"% Needs {PREAMBLE}", *human, *_automatic_table(site, board), ""])
 
 
-def _human_table(site: Site, pair: Pair, human: HumanTable) -> list[str]:
+def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
     headings = ["Rank range"] * human.has_ranges + [f"{human.label} {human.arrow}"]
     headings += ["HTER ↓"] * human.has_hter + ["AutoRank ↓"]
     rows = []
@@ -43,23 +43,23 @@ def _human_table(site: Site, pair: Pair, human: HumanTable) -> list[str]:
         cells.append(fixed(row.standing.autorank) if row.standing else "")
         rows.append(_line(row.info, cells, row.starts_cluster))
     kind = "human ranking" if site.config.human_caveat else "final human ranking"
-    words = f"{site.config.name}: {kind}, {pair.plan.title}. {site.config.human_caveat}".strip()
+    words = f"{site.config.name}: {kind}, {board.title}. {site.config.human_caveat}".strip()
     if human.has_ranges:
         words += " Rank ranges come from Wilcoxon tests by domain, and lines separate clusters."
-    caption = rf"\caption{{{escape(words)}}}\label{{tab:human-{pair.id.replace('_', '-')}}}"
-    return _floats(pair, headings, rows, caption)
+    caption = rf"\caption{{{escape(words)}}}\label{{tab:human-{board.id.replace('_', '-')}}}"
+    return _floats(board, headings, rows, caption)
 
 
-def _automatic_table(site: Site, pair: Pair) -> list[str]:
-    headings = ["LP supported", "Params (B)", *["Humeval"] * pair.has_humeval, "AutoRank ↓"]
-    headings += ["Rank range"] * pair.has_intervals
-    headings += [f"{metric.label} {arrow(metric)}" for metric in pair.metrics.values()]
-    return _floats(pair, headings, [_row(pair, row) for row in pair.rows], _caption(site, pair))
+def _automatic_table(site: Site, board: BoardView) -> list[str]:
+    headings = ["LP supported", "Params (B)", *["Humeval"] * board.has_humeval, "AutoRank ↓"]
+    headings += ["Rank range"] * board.has_intervals
+    headings += [f"{metric.label} {arrow(metric)}" for metric in board.metrics.values()]
+    return _floats(board, headings, [_row(board, row) for row in board.rows], _caption(site, board))
 
 
-def _floats(pair: Pair, headings: list[str], rows: list[str], caption: str) -> list[str]:
+def _floats(board: BoardView, headings: list[str], rows: list[str], caption: str) -> list[str]:
     """A float, or several where one would run off the page."""
-    title, lines = escape(pair.plan.title), []
+    title, lines = escape(board.title), []
     for first in range(0, len(rows), ROWS_PER_TABLE):
         lines += [
             r"\begin{table*}[tp]",
@@ -85,19 +85,19 @@ def _heading(text: str) -> str:
     return rf"\footnotesize\begin{{tabular}}[b]{{@{{}}c@{{}}}}{stacked}\end{{tabular}}"
 
 
-def _row(pair: Pair, row: Standing) -> str:
+def _row(board: BoardView, row: Standing) -> str:
     cells = [
         _SUPPORT[row.info.supported],
         escape(row.info.params_b) or "?",
-        *[r"$\checkmark$" * bool(row.humeval)] * pair.has_humeval,
-        _number(row.autorank, 1, pair.heat.autorank[row.system]),
+        *[r"$\checkmark$" * bool(row.humeval)] * board.has_humeval,
+        _number(row.autorank, 1, board.heat.autorank[row.system]),
         *([escape(rank_range(row.certainty))] if row.certainty else []),
         *(
-            _number(row.scores[name], metric.decimals, pair.heat.by_metric[name][row.system])
-            for name, metric in pair.metrics.items()
+            _number(row.scores[name], metric.decimals, board.heat.by_metric[name][row.system])
+            for name, metric in board.metrics.items()
         ),
     ]
-    return _line(row.info, cells, row.system in pair.cluster_starts)
+    return _line(row.info, cells, row.system in board.cluster_starts)
 
 
 def _line(info: SystemInfo, cells: list[str], starts_cluster: bool) -> str:
@@ -113,18 +113,18 @@ def _number(value: float, decimals: int, heat: int) -> str:
     return rf"\cellcolor[RGB]{{{','.join(map(str, colour))}}}${fixed(value, decimals)}$"
 
 
-def _caption(site: Site, pair: Pair) -> str:
-    sentences = [escape(f"{site.config.name}: preliminary automatic ranking, {pair.plan.title}.")]
-    if any(row.info.constrained is False for row in pair.rows):
+def _caption(site: Site, board: BoardView) -> str:
+    sentences = [escape(f"{site.config.name}: preliminary automatic ranking, {board.title}.")]
+    if any(row.info.constrained is False for row in board.rows):
         sentences.append("Grey rows are unconstrained systems.")
-    if any(row.info.organizer for row in pair.rows):
+    if any(row.info.organizer for row in board.rows):
         sentences.append(r"$\blacktriangle$: collected by the organizers.")
-    if pair.has_intervals and (resampling := pair.ranking.resampling):
+    if board.has_intervals and (resampling := board.ranking.resampling):
         test = rf"a paired bootstrap over {resampling.unit}s ($p<0.05$)"
         sentences.append(f"Rank ranges come from {test}, and lines separate clusters.")
-    if extra := [pair.metrics[name].label for name in pair.plan.metrics.extra]:
+    if extra := [board.metrics[name].label for name in board.plan.metrics.extra]:
         sentences.append(escape(f"Not part of AutoRank: {', '.join(extra)}."))
-    return rf"\caption{{{' '.join(sentences)}}}\label{{tab:{pair.id.replace('_', '-')}}}"
+    return rf"\caption{{{' '.join(sentences)}}}\label{{tab:{board.id.replace('_', '-')}}}"
 
 
 def citation(site: Site) -> str:
@@ -136,7 +136,7 @@ def citation(site: Site) -> str:
         "author": authors or f"{{Organizers of {escape(config.name)}}}",
         "year": config.site.year,
         "url": quote(config.site.url, safe=":/?#&=%+@,;"),
-        "note": f"Computed with mtrank {__version__}",
+        "note": f"Computed with mtrank {VERSION}",
     }
     lines = "".join(f"  {key} = {{{value}}},\n" for key, value in fields.items() if value)
     return f"@misc{{{slugs([config.name])[config.name]},\n{lines}}}\n"

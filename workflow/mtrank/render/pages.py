@@ -4,14 +4,14 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from mtrank import __version__
 from mtrank.files import layout
+from mtrank.model.ranking import FAR_PLACES, FAR_SHARE
 from mtrank.problems import count
-from mtrank.rank.breakdown import FAR_PLACES, FAR_SHARE
 from mtrank.render import agreement, display
 from mtrank.render.latex import PREAMBLE, citation
 from mtrank.render.publish import write
-from mtrank.render.site import Pair, Site
+from mtrank.render.site import BoardView, Site
+from mtrank.runtime.package import VERSION
 
 TEMPLATES = Path(__file__).with_name("templates")
 ASSETS = Path(__file__).with_name("assets")
@@ -39,14 +39,16 @@ class Pages:
         )
         self.environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         self.environment.globals.update(
-            site=site, config=site.config, version=__version__, shift=display.shift
+            site=site, config=site.config, version=VERSION, shift=display.shift
         )
         self.environment.globals["parts"] = self.environment.get_template("parts.html").module
 
-    def write_pair(self, pair: Pair) -> None:
-        self._write(f"pairs/{pair.id}.html", "pair.html", pair=pair, views=self._domain_views(pair))
-        if pair.id in self.site.browsable:
-            self._write(f"segments/{pair.id}.html", "segments.html", pair=pair)
+    def write_board(self, board: BoardView) -> None:
+        self._write(
+            f"pairs/{board.id}.html", "pair.html", board=board, views=self._domain_views(board)
+        )
+        if board.id in self.site.browsable:
+            self._write(f"segments/{board.id}.html", "segments.html", board=board)
 
     def write_others(self) -> None:
         self._write("index.html", "index.html")
@@ -65,20 +67,20 @@ class Pages:
         page = self.environment.get_template(template).render(root=root, path=path, **context)
         write(self.folder / path, page)
 
-    def _domain_views(self, pair: Pair) -> list[dict[str, object]]:
+    def _domain_views(self, board: BoardView) -> list[dict[str, object]]:
         """For the domain filter: by system, each column's text, colour step and sort value."""
         views: list[dict[str, object]] = []
-        for domain, heat in pair.domain_heat.items():
+        for domain, heat in board.domain_heat.items():
             cells = {}
-            for row in pair.rows:
+            for row in board.rows:
                 result = row.by_domain[domain]
                 columns = [("domain", result.autorank, 1, heat.autorank)] + [
-                    (f"m:{name}", score, pair.metrics[name].decimals, heat.by_metric[name])
+                    (f"m:{name}", score, board.metrics[name].decimals, heat.by_metric[name])
                     for name, score in result.scores.items()
                 ]
                 cells[self.site.slugs[row.system]] = {
                     key: [display.fixed(value, decimals), steps[row.system], f"{value:.6g}"]
                     for key, value, decimals, steps in columns
                 }
-            views.append({"name": domain, "segments": pair.domains[domain], "cells": cells})
+            views.append({"name": domain, "segments": board.domains[domain], "cells": cells})
         return views

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import fmean
 
-from mtrank.files import layout
+from mtrank.config.render import RenderSettings
 from mtrank.metrics.base import Metric
-from mtrank.model import leaderboard
+from mtrank.model import leaderboard, records
 from mtrank.model.plan import SystemInfo
-from mtrank.model.ranking import PairRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, Ranking, Standing
 from mtrank.problems import Problem
 from mtrank.render.display import heat
 from mtrank.render.fingerprint import fingerprints
@@ -25,10 +24,10 @@ class Heat:
     by_metric: dict[str, dict[str, int]]
 
 
-class Pair:
-    def __init__(self, ranking: PairRanking, metrics: dict[str, Metric]) -> None:
+class BoardView:
+    def __init__(self, ranking: BoardRanking, metrics: dict[str, Metric]) -> None:
         self.ranking, self.plan, self.rows = ranking, ranking.plan, ranking.standings
-        self.id = self.plan.pair
+        self.id, self.title = self.plan.board.id, self.plan.board.title
         self.metrics = {name: metrics[name] for name in self.plan.metrics.shown}
         self.human = HumanTable(ranking.human, self.rows) if ranking.human else None
         first = self.rows[0]
@@ -108,49 +107,47 @@ class System:
 
 
 class Site:
-    def __init__(self, ranking: Ranking) -> None:
-        self.config, self.exclusions = ranking.config, ranking.exclusions
-        self.agreement, self.columns = ranking.agreement, leaderboard.columns(ranking)
-        active = self.config.active_metrics()
-        self.pairs = {pair.plan.pair: Pair(pair, active) for pair in ranking.pairs}
-        self.judged = [pair for pair in self.pairs.values() if pair.human]
-        used = {name for pair in self.pairs.values() for name in pair.metrics}
+    def __init__(self, config: RenderSettings, ranking: Ranking) -> None:
+        self.config, self.exclusions, active = config, ranking.exclusions, config.active_metrics()
+        self.agreement, self.columns = ranking.agreement, leaderboard.columns(ranking, active)
+        self.boards = {board.plan.board.id: BoardView(board, active) for board in ranking.boards}
+        self.judged = [board for board in self.boards.values() if board.human]
+        used = {name for board in self.boards.values() for name in board.metrics}
         self.metrics = {name: metric for name, metric in active.items() if name in used}
         systems: dict[str, System] = {}
-        for pair in self.pairs.values():
-            for row in pair.rows:
-                systems.setdefault(row.system, System(row.system, row.info)).rows[pair.id] = row
+        for board in self.boards.values():
+            for row in board.rows:
+                systems.setdefault(row.system, System(row.system, row.info)).rows[board.id] = row
         for problem in ranking.problems:
             if problem.system in systems:
                 systems[problem.system].warnings.setdefault(problem.pair, []).append(problem)
-        self.systems = {system.id: system for system in sorted(systems.values(), key=self._order)}
+        places = ranking.typical_places()
+        self.systems = {
+            name: systems[name] for name in sorted(sorted(places), key=places.__getitem__)
+        }
         self.slugs = slugs(systems)
         self.browsable = {
-            pair
-            for pair in self.pairs
-            if self.config.site.publish_text and layout.corpus_file(pair).exists()
+            board.id
+            for board in self.boards.values()
+            if config.site.publish_text and records.corpus_file(board.plan.board).exists()
         }
 
-    def signatures(self, metric: str) -> dict[str, list[Pair]]:
+    def signatures(self, metric: str) -> dict[str, list[BoardView]]:
         """The pairs in which the metric has each of its signatures."""
-        pairs: dict[str, list[Pair]] = {}
-        for pair in self.pairs.values():
-            if metric in pair.metrics:
-                pairs.setdefault(pair.ranking.signatures[metric], []).append(pair)
-        return pairs
+        boards: dict[str, list[BoardView]] = {}
+        for board in self.boards.values():
+            if metric in board.metrics:
+                boards.setdefault(board.ranking.signatures[metric], []).append(board)
+        return boards
 
-    def cost_usd(self, metric: str, pairs: list[Pair]) -> float:
-        return sum(pair.ranking.costs_usd.get(metric, 0.0) for pair in pairs)
+    def cost_usd(self, metric: str, boards: list[BoardView]) -> float:
+        return sum(board.ranking.costs_usd.get(metric, 0.0) for board in boards)
 
-    def gaps(self, kind: str) -> list[tuple[Pair, Standing, Metric, int]]:
+    def gaps(self, kind: str) -> list[tuple[BoardView, Standing, Metric, int]]:
         """Each count of segments that are 'missing' or 'cut'."""
         return [
-            (pair, row, self.metrics[metric], count)
-            for pair in self.pairs.values()
-            for row in pair.rows
+            (board, row, self.metrics[metric], count)
+            for board in self.boards.values()
+            for row in board.rows
             for metric, count in getattr(row, kind).items()
         ]
-
-    def _order(self, system: System) -> tuple[float, str]:
-        shares = [(row.place - 0.5) / len(self.pairs[p].rows) for p, row in system.rows.items()]
-        return fmean(shares), system.id

@@ -1,5 +1,6 @@
 """From results/ranking.json to site/."""
 
+from mtrank.config.render import RenderSettings
 from mtrank.files import layout
 from mtrank.files.tsv import write_table
 from mtrank.model import records
@@ -13,16 +14,17 @@ from mtrank.render.site import Site
 from mtrank.runtime.progress import progress
 
 
-def run() -> None:
+def run(config: RenderSettings) -> None:
     private = records.load(Ranking, layout.RANKING)
-    disguise = Disguise(private)
-    site = Site(disguise.apply(private))
+    disguise = Disguise(config.site, private)
+    public = config.model_copy(update={"human_caveat": disguise.conceal(config.human_caveat)})
+    site = Site(public, disguise.apply(private))
     with publishing(layout.SITE) as folder:
         pages = Pages(site, folder)
-        for pair in progress(private.pairs, "Site", " pairs"):
-            if pair.plan.pair in site.browsable:
-                write_segments(site, pair.plan, disguise, folder)
-            pages.write_pair(site.pairs[pair.plan.pair])
+        for board in progress(private.boards, "Site", " pairs"):
+            if board.plan.board.id in site.browsable:
+                write_segments(site, board.plan, disguise, folder)
+            pages.write_board(site.boards[board.plan.board.id])
         pages.write_others()
         write_downloads(site, folder / "downloads")
     layout.ALIASES.unlink(missing_ok=True)

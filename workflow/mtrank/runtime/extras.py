@@ -4,9 +4,9 @@ import json
 import shlex
 import sys
 
-from mtrank.files import layout
 from mtrank.problems import MtrankError, Problem
 from mtrank.runtime.machine import package_version
+from mtrank.runtime.package import BUNDLE
 
 # The packages whose versions can move a score. pyproject.toml has their ranges.
 PACKAGES = {
@@ -42,8 +42,8 @@ def require(extra: str, needed_by: str, python: str | None = None) -> None:
 
 def _install_arguments(extra: str) -> list[str]:
     """From where this mtrank came: on a package index, its name may be a stranger's."""
-    if (layout.BUNDLE / "pyproject.toml").exists():
-        return ["--editable", f"{layout.BUNDLE}[{extra}]"]
+    if (BUNDLE / "pyproject.toml").exists():
+        return ["--editable", f"{BUNDLE}[{extra}]"]
     from importlib.metadata import distribution
 
     origin = json.loads(distribution("mtrank").read_text("direct_url.json") or "{}")

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from mtrank.llm.budget import refuse_over_budget
-from mtrank.metrics.base import Estimate, Metric
+from mtrank.metrics.base import Metric
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import UncachedWork
 from mtrank.problems import Problem, gather, stop_on_errors
 
 Workload = Mapping[Metric, Iterable[Corpus]]
@@ -17,7 +18,7 @@ def survey(
     budget_usd: float,
     problems: list[Problem],
     uses_conda: bool = False,
-) -> dict[Metric, Estimate]:
+) -> dict[Metric, UncachedWork]:
     """Each metric's uncached work. What would stop it goes to `problems`."""
     estimates = {}
     for metric, corpora in work.items():

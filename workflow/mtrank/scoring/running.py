@@ -9,10 +9,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from mtrank.files import layout
-from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.metrics.base import Measurement, Metric
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem
+from mtrank.runtime import package
 from mtrank.runtime.progress import meter
 
 
@@ -29,7 +30,7 @@ def measure_elsewhere(
     """Let the metric's own interpreter fill the cache, and then read that."""
     if metric.estimate(corpora, job.cache).segments:
         order = pickle.dumps((metric, list(corpora), total, job))
-        command = layout.launch_command(metric.interpreter() or sys.executable)
+        command = package.launch_command(metric.interpreter() or sys.executable)
         if subprocess.run([*command, "fill"], input=order).returncode:
             raise MtrankError(Problem("job-failed", f"{metric.id} failed, as shown above."))
     return metric.measure_all(corpora, job)

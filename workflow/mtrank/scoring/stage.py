@@ -1,81 +1,72 @@
 """From results/collected/ to one metric's scores in results/scores/."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
+from mtrank.config.metrics import PreflightSettings, ScoreSettings
 from mtrank.files import layout
-from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.metrics.summary import from_measurement
 from mtrank.model import records
 from mtrank.model.corpus import Corpus
-from mtrank.model.plan import PairPlan, Plan
-from mtrank.model.scores import from_measurement
+from mtrank.model.plan import BoardPlan, Plan
+from mtrank.model.segments import deal
 from mtrank.model.spans import ErrorSpans
+from mtrank.model.work import Job
 from mtrank.problems import stop_on_errors
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_with_progress
 
-_ALL = slice(None)
-
 
 @dataclass(frozen=True)
 class _StoredCorpora:
-    pairs: list[PairPlan]
-    segments: slice
+    """The corpora of some boards, or one of several shares of each, loaded one at a time."""
+
+    boards: list[BoardPlan]
+    part: int = 0
+    parts: int = 1
+
+    def positions(self, plan: BoardPlan) -> list[int]:
+        return sorted(chain(*deal(plan.segments.groups(), self.parts)[self.part]))
 
     def __iter__(self) -> Iterator[Corpus]:
-        for pair in self.pairs:
-            yield records.load(Corpus, layout.corpus_file(pair.pair)).part(self.segments)
+        for plan in self.boards:
+            if positions := self.positions(plan):
+                yield records.load(Corpus, records.corpus_file(plan.board)).select(positions)
 
 
-def run_preflight(uses_conda: bool) -> None:
+def run_preflight(config: PreflightSettings, uses_conda: bool) -> None:
+    """Write which metrics have anything to compute, and what each may spend."""
     plan = records.load(Plan, layout.PLAN)
-    config = plan.config
     work = {
-        metric: _StoredCorpora(pairs, _ALL)
+        metric: _StoredCorpora(boards)
         for name, metric in config.active_metrics().items()
-        if (pairs := plan.pairs_to_compute(name))
+        if (boards := plan.boards_to_compute(name))
     }
     allowances = preflight(work, config.cache.expanduser(), config.budget_usd, uses_conda)
-    layout.ALLOWANCES.write_text(json.dumps(allowances))
+    layout.ALLOWANCES.write_text(json.dumps({m.id: allowances.get(m.id, 0.0) for m in work}))
 
 
-def run(name: str, threads: int) -> None:
-    """One job serves all pairs, so that a metric pays for its start-up once."""
-    plan = records.load(Plan, layout.PLAN)
-    metric = plan.config.active_metrics()[name]
+def run(config: ScoreSettings, name: str, threads: int, part: int = 0, parts: int = 1) -> None:
+    """Score all boards with one metric. One of several parts only fills the cache."""
+    boards = records.load(Plan, layout.PLAN).boards_to_compute(name)
+    metric, corpora = config.metric(name), _StoredCorpora(boards, part, parts)
+    allowance = json.loads(layout.ALLOWANCES.read_text()).get(name) if metric.is_costly else 0.0
+    job = Job(threads, config.cache.expanduser(), allowance, recurs=True)
+    total = sum(len(plan.systems) * len(corpora.positions(plan)) for plan in boards)
+    measurements = measure_with_progress(metric, corpora, total, job) if total else iter([])
+    if parts > 1:
+        for _ in measurements:
+            pass
+        return
     (layout.SCORES / name).mkdir(parents=True, exist_ok=True)
-    for pair in plan.pairs:
-        if name in pair.imported:
-            target = layout.scores_file(name, pair.pair)
-            shutil.copyfile(layout.imported_file(name, pair.pair), target)
     problems = []
-    for pair, measured in _measure(plan, metric, threads, _ALL):
-        scores = from_measurement(metric, pair.pair, list(pair.systems), measured)
-        problems += scores.coverage_problems(plan.config.max_missing_share)
-        records.save(scores, layout.scores_file(name, pair.pair))
+    for plan, measured in zip(boards, measurements, strict=True):
+        scores = from_measurement(metric, plan.board, list(plan.systems), measured)
+        problems += scores.coverage_problems(config.max_missing_share)
+        records.save(scores, path := records.scores_file(name, plan.board))
         if measured.spans is not None:
-            spans = ErrorSpans(dict(zip(pair.systems, measured.spans, strict=True)))
-            records.save(spans, layout.spans_file(name, pair.pair))
+            spans = ErrorSpans(dict(zip(plan.systems, measured.spans, strict=True)))
+            records.save(spans, records.spans_file(path))
     stop_on_errors(problems)
-
-
-def run_part(name: str, threads: int, segments: slice) -> None:
-    plan = records.load(Plan, layout.PLAN)
-    for _ in _measure(plan, plan.config.active_metrics()[name], threads, segments):
-        pass
-
-
-def _measure(
-    plan: Plan, metric: Metric, threads: int, segments: slice
-) -> Iterator[tuple[PairPlan, Measurement]]:
-    lengths = {pair.pair: len(pair.segments.documents[segments]) for pair in plan.pairs}
-    if pairs := [pair for pair in plan.pairs_to_compute(metric.id) if lengths[pair.pair]]:
-        allowances = json.loads(layout.ALLOWANCES.read_text()) if metric.is_costly else {}
-        job = Job(
-            threads, plan.config.cache.expanduser(), allowances.get(metric.id, 0.0), recurs=True
-        )
-        total = sum(len(pair.systems) * lengths[pair.pair] for pair in pairs)
-        measured = measure_with_progress(metric, _StoredCorpora(pairs, segments), total, job)
-        yield from zip(pairs, measured, strict=True)

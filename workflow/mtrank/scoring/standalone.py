@@ -11,29 +11,33 @@ from platformdirs import user_cache_path
 
 from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
-from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Job, Metric, References
+from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
 from mtrank.metrics.catalog import find_metric
+from mtrank.metrics.summary import from_measurement
 from mtrank.model.corpus import Corpus
-from mtrank.model.scores import Scores, from_measurement
+from mtrank.model.scores import Scores
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem, format_report, stop_on_errors
 from mtrank.runtime.machine import usable_cores
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_elsewhere, measure_with_progress
 
 if TYPE_CHECKING:
-    from mtrank.config.task import Config
+    from mtrank.config.metrics import PreflightSettings
 
 
 def score_corpora(
     names: Sequence[str],
     corpora: list[Corpus],
-    config: Config | None = None,
+    config: PreflightSettings | None = None,
     budget_usd: float | None = None,
 ) -> dict[Metric, list[Scores]]:
     """With a config, its metrics, cache and budget apply; its folder must be the current one."""
     metrics = list(map(config.metric if config else find_metric, dict.fromkeys(names)))
     for metric, corpus in product(metrics, corpora):
-        _check_inputs(metric, corpus)
+        parse_pair(corpus.pair)
+        if obstacle := metric.obstacle_in(corpus):
+            raise MtrankError(Problem("no-scores", f"{metric.id} cannot be computed: {obstacle}."))
     cache = config.cache.expanduser() if config else user_cache_path("mtrank")
     if budget_usd is None:
         budget_usd = config.budget_usd if config else DEFAULT_BUDGET_USD
@@ -44,7 +48,7 @@ def score_corpora(
         measure = measure_elsewhere if metric.interpreter() else measure_with_progress
         measured = measure(metric, corpora, sum(corpus.size for corpus in corpora), job)
         results[metric] = [
-            from_measurement(metric, corpus.pair, list(corpus.translations), own)
+            from_measurement(metric, corpus.board, list(corpus.translations), own)
             for corpus, own in zip(corpora, measured, strict=True)
         ]
         limit = config.max_missing_share if config else DEFAULT_MISSING_SHARE
@@ -58,18 +62,8 @@ def score_corpora(
 def score_corpus(
     names: Sequence[str],
     corpus: Corpus,
-    config: Config | None = None,
+    config: PreflightSettings | None = None,
     budget_usd: float | None = None,
 ) -> dict[Metric, Scores]:
     results = score_corpora(names, [corpus], config, budget_usd)
     return {metric: scores for metric, [scores] in results.items()}
-
-
-def _check_inputs(metric: Metric, corpus: Corpus) -> None:
-    parse_pair(corpus.pair)
-    if obstacle := metric.obstacle():
-        raise MtrankError(Problem("no-scores", f"{metric.id} cannot be computed: {obstacle}."))
-    if metric.references is References.REQUIRED and not corpus.references:
-        raise MtrankError(Problem("no-references", f"{metric.id} needs a reference."))
-    if metric.needs_sources and corpus.sources is None:
-        raise MtrankError(Problem("no-sources", f"{metric.id} needs the source."))

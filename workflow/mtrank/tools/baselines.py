@@ -17,7 +17,8 @@ from mtrank.llm.languages import language_names
 from mtrank.llm.prompts import Prompt, load_prompt
 from mtrank.llm.replies import Archive, Replies
 from mtrank.llm.run import estimate, fetch
-from mtrank.metrics.base import Job
+from mtrank.model.board import Board
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem, count, stop_on_errors, suggest
 from mtrank.runtime.progress import meter
 from mtrank.scoring.running import reporting_to
@@ -33,11 +34,11 @@ class _Translation:
 
     def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[list[str]]]]]:
         for testset in self.testsets:
-            yield testset.pair, (self._document(testset, at) for at in _documents(testset))
+            yield testset.pair, (self._document(testset, at) for at in testset.segments.groups())
 
     def read(self, testset: Testset, archive: Archive) -> list[str]:
         replies, texts = Replies(archive, testset.pair), [""] * len(testset.sources)
-        for positions in _documents(testset):
+        for positions in testset.segments.groups():
             translated = replies.outcome(self._document(testset, positions))
             for position, text in zip(positions, translated, strict=True):
                 texts[position] = text
@@ -57,7 +58,7 @@ class _Translation:
         return paragraphs
 
     def _ask(self, pair: str, source: str) -> Dialogue[str]:
-        messages = self.prompt.fill("translate", language_names(pair), source=source)
+        messages = self.prompt.fill("translate", language_names(Board(pair)), source=source)
         reply = yield Request(messages, self.translator.max_tokens, typical_reply=source)
         return answer_of(reply.text) if reply.status == "complete" else ""
 
@@ -77,7 +78,7 @@ def collect_baseline(
         own = replace(work, testsets=[testset])
         if path.exists() and not overwrite and estimate(archive, own).calls:
             raise _is_taken(path)
-    with meter(sum(len(_documents(t)) for t in testsets), system, " documents") as bar:
+    with meter(sum(len(t.segments.groups()) for t in testsets), system, " documents") as bar:
         job = reporting_to(bar, Job(cache=cache, budget_usd=config.budget_usd))
         spent = fetch(archive, work, job)
     yield f"Spent {dollars(spent)}."
@@ -109,12 +110,6 @@ def _choose_testsets(folder: Folder, pairs: Collection[str]) -> list[Testset]:
             cause = f"There is no source text for {pair}."
             raise MtrankError(Problem("unknown-pair", cause, suggest(pair, testsets)))
     return [testsets[pair] for pair in dict.fromkeys(pairs or testsets)]
-
-
-def _documents(testset: Testset) -> list[list[int]]:
-    if not any(testset.segments.documents):
-        return [[position] for position in range(len(testset.sources))]
-    return list(testset.segments.by_document().values())
 
 
 def _output_file(pair: str, system: str) -> Path:

@@ -13,14 +13,17 @@ from mtrank.collect.stage import Collected, collect
 from mtrank.config.task import Config, load_config
 from mtrank.files import layout
 from mtrank.metrics.base import Metric
+from mtrank.metrics.summary import summarize
 from mtrank.model import records
+from mtrank.model.board import Board
 from mtrank.model.corpus import Corpus
-from mtrank.model.plan import PairPlan, SystemInfo
-from mtrank.model.ranking import PairRanking
-from mtrank.model.scores import Scores, summarize
+from mtrank.model.plan import BoardPlan, SystemInfo
+from mtrank.model.ranking import BoardRanking
+from mtrank.model.scores import Scores
 from mtrank.problems import MtrankError, Problem
-from mtrank.rank.board import rank_pair
+from mtrank.rank.board import rank_board
 from mtrank.scoring.standalone import score_corpora, score_corpus
+from mtrank.tools.freshness import Freshness
 
 _NO_RIVALS = Problem(
     "no-systems",
@@ -34,7 +37,7 @@ class Preview:
     system: str
     replaces: bool  # the pair already has a system of this name
     metrics: list[Metric]
-    ranking: PairRanking
+    ranking: BoardRanking
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class _Entry:
     """A submission with its rivals, and their scores on each metric that ranks the pair."""
 
     submission: Submission
-    plan: PairPlan
+    plan: BoardPlan
     rivals: Corpus
     scores: dict[str, Scores]
 
@@ -55,11 +58,13 @@ def preview(
     config = load_config(task / layout.CONFIG, overrides)
     candidate = read_candidate(file, task, config, pair)
     with contextlib.chdir(task):
-        collected = _collect(config)
+        collected, freshness = _collect(config), Freshness(config)
         # Whatever can stop a pair does so before any pair is paid for.
-        entries = [_prepare(submission, collected) for submission in candidate.submissions]
+        entries = [
+            _prepare(freshness, submission, collected) for submission in candidate.submissions
+        ]
         scores = _score(config, entries)
-    previews = [_rank(config, entry, scores[entry.plan.pair]) for entry in entries]
+    previews = [_rank(config, entry, scores[entry.plan.board]) for entry in entries]
     return previews, candidate.warnings
 
 
@@ -72,30 +77,32 @@ def _collect(config: Config) -> Collected:
         raise
 
 
-def _prepare(submission: Submission, collected: Collected) -> _Entry:
-    config, pair = collected.plan.config, submission.pair
-    plan = next((plan for plan in collected.plan.pairs if plan.pair == pair), None)
+def _prepare(freshness: Freshness, submission: Submission, collected: Collected) -> _Entry:
+    pair = submission.pair
+    plan = next((plan for plan in collected.plan.boards if plan.board.pair == pair), None)
     if not plan or not plan.systems.keys() - {submission.system}:
         raise MtrankError(replace(_NO_RIVALS, pair=pair))
     if plan.imported:
         cause = f"The scores of {', '.join(plan.imported)} are imported, and this file has none."
         cure = "Preview it on another metric (-m chrf++), or add it with its scores and run."
         raise MtrankError(Problem("no-scores", cause, cure, pair=pair))
-    corpus = next(corpus for corpus in collected.corpora if corpus.pair == pair)
+    corpus = collected.corpora[plan.board]
     others = {
         name: texts for name, texts in corpus.translations.items() if name != submission.system
     }
-    rivals, metrics = replace(corpus, translations=others), config.active_metrics()
-    scores = {name: _scores_of(config, metrics[name], rivals) for name in plan.metrics.ranked}
+    rivals = replace(corpus, translations=others)
+    scores = {name: _scores_of(freshness, name, rivals) for name in plan.metrics.ranked}
     return _Entry(submission, plan, rivals, scores)
 
 
-def _scores_of(config: Config, metric: Metric, rivals: Corpus) -> Scores:
-    if stored := _stored_scores(metric, rivals):
-        return stored
+def _scores_of(freshness: Freshness, name: str, rivals: Corpus) -> Scores:
+    metric, path = freshness.metrics[name], records.scores_file(name, rivals.board)
+    # A preview has its own list of metrics, and the signature has all settings that move a score.
+    if path.exists() and freshness.is_current(f"score/{name}", ignoring=("role", "settings")):
+        return records.load(Scores, path)
     if metric.is_costly:
         raise _stale(metric, rivals.pair)
-    return score_corpus([metric.id], rivals, config)[metric]
+    return score_corpus([name], rivals, freshness.config)[metric]
 
 
 def _stale(metric: Metric, pair: str) -> MtrankError:
@@ -104,23 +111,7 @@ def _stale(metric: Metric, pair: str) -> MtrankError:
     return MtrankError(Problem("stale-results", cause, cure, pair=pair))
 
 
-def _stored_scores(metric: Metric, rivals: Corpus) -> Scores | None:
-    """Only if they were made from these very texts, with these settings."""
-    texts, path = layout.corpus_file(rivals.pair), layout.scores_file(metric.id, rivals.pair)
-    try:
-        if path.stat().st_mtime_ns < texts.stat().st_mtime_ns:
-            return None
-        scored, scores = records.load(Corpus, texts), records.load(Scores, path)
-    except (FileNotFoundError, ValueError):
-        return None
-    same_systems = {name: scored.translations.get(name, []) for name in rivals.translations}
-    is_current = replace(scored, translations=same_systems) == rivals
-    # Which revision a model's name stands for shows only once it runs.
-    settings = {part for part in metric.signature().split("|") if not part.startswith("revision:")}
-    return scores if is_current and settings <= set(scores.signature.split("|")) else None
-
-
-def _score(config: Config, entries: list[_Entry]) -> dict[str, dict[Metric, Scores]]:
+def _score(config: Config, entries: list[_Entry]) -> dict[Board, dict[Metric, Scores]]:
     """The file's own scores, by pair. All its pairs share one budget."""
     metrics, groups = config.active_metrics(), defaultdict(list)
     for entry in entries:
@@ -131,14 +122,14 @@ def _score(config: Config, entries: list[_Entry]) -> dict[str, dict[Metric, Scor
         for names, corpora in groups.items()
         if any(metrics[name].is_costly for name in names)
     }
-    by_pair: dict[str, dict[Metric, Scores]] = defaultdict(dict)
+    by_board: dict[Board, dict[Metric, Scores]] = defaultdict(dict)
     for names, corpora in groups.items():
         share = costly[names] / sum(costly.values()) if names in costly else 0
         results = score_corpora(names, corpora, config, share * config.budget_usd)
-        for metric, of_pairs in results.items():
-            for scores in of_pairs:
-                by_pair[scores.pair][metric] = scores
-    return by_pair
+        for metric, of_boards in results.items():
+            for scores in of_boards:
+                by_board[scores.board][metric] = scores
+    return by_board
 
 
 def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
@@ -148,8 +139,8 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
     for metric, own in new.items():
         old = entry.scores[metric.id]
         if own.signature != old.signature:
-            raise _stale(metric, plan.pair)
+            raise _stale(metric, plan.board.pair)
         rows = np.concatenate([old.rows(rivals), own.rows([system])])
-        scores[metric.id] = summarize(metric, plan.pair, old.signature, [*rivals, system], rows)
+        scores[metric.id] = summarize(metric, plan.board, old.signature, [*rivals, system], rows)
     joined = replace(plan, systems={system: SystemInfo(system)} | plan.systems)
-    return Preview(system, system in plan.systems, list(new), rank_pair(config, joined, scores))
+    return Preview(system, system in plan.systems, list(new), rank_board(config, joined, scores))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mtrank.files import layout
 from mtrank.problems import MtrankError, Problem
+from mtrank.runtime import package
 
 if TYPE_CHECKING:
     from mtrank.config.task import Config
@@ -27,7 +28,7 @@ def new_task(task: Path) -> Iterator[Path]:
         draft = Path(scratch)
         for part in parts:
             (draft / part).mkdir()
-        copy_file(layout.BUNDLE / "config/README.md", draft / "config/README.md")
+        copy_file(package.BUNDLE / "config/README.md", draft / "config/README.md")
         yield draft
         for part in parts:
             (draft / part).rename(task / part)
@@ -42,10 +43,10 @@ def copy_file(source: Path, target: Path) -> None:
 def copy_demo(task: Path) -> None:
     with new_task(task) as draft:
         for path in [
-            *layout.files_under(layout.BUNDLE / layout.CONFIG.parent),
-            *layout.files_under(layout.BUNDLE / layout.DATA),
+            *layout.files_under(package.BUNDLE / layout.CONFIG.parent),
+            *layout.files_under(package.BUNDLE / layout.DATA),
         ]:
-            copy_file(path, draft / path.relative_to(layout.BUNDLE))
+            copy_file(path, draft / path.relative_to(package.BUNDLE))
 
 
 @contextmanager

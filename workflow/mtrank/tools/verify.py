@@ -19,12 +19,12 @@ from mtrank.scoring.standalone import score_corpora
 def differences(config: Config, name: str, pairs: Collection[str], size: int) -> dict[str, Floats]:
     """By pair, how far each sampled score is from the imported one."""
     collected = collect(config, layout.DATA)
-    corpora = {corpus.pair: corpus for corpus in collected.corpora if corpus.translations}
+    corpora = {board: corpus for board, corpus in collected.corpora.items() if corpus.translations}
     samples = [
-        _sample(corpora[scores.pair], scores, size)
+        _sample(corpora[scores.board], scores, size)
         for scores in collected.imported
-        if scores.metric == name and scores.by_segment is not None and scores.pair in corpora
-        if scores.pair in pairs or not pairs
+        if scores.metric == name and scores.by_segment is not None and scores.board in corpora
+        if scores.board.pair in pairs or not pairs
     ]
     if not samples:
         cause = f"No pair has both translations and imported {name} scores by segment."
@@ -32,7 +32,7 @@ def differences(config: Config, name: str, pairs: Collection[str], size: int) ->
         raise MtrankError(Problem("nothing-to-verify", cause, cure))
     [results] = score_corpora([name], [corpus for corpus, _ in samples], config).values()
     return {
-        scores.pair: np.abs(np.ravel(np.asarray(scores.by_segment)) - expected)
+        scores.board.id: np.abs(np.ravel(np.asarray(scores.by_segment)) - expected)
         for scores, (_, expected) in zip(results, samples, strict=True)
     }
 
@@ -46,14 +46,6 @@ def _sample(corpus: Corpus, scores: Scores, size: int) -> tuple[Corpus, list[flo
         for segment in np.flatnonzero(~np.isnan(rows[system]))
     ]
     drawn = random.Random(0).sample(scored, min(size, len(scored)))
-
-    def pick(texts: list[str]) -> list[str]:
-        return [texts[segment] for _, segment in drawn]
-
-    sample = replace(
-        corpus,
-        sources=corpus.sources and pick(corpus.sources),
-        references={name: pick(texts) for name, texts in corpus.references.items()},
-        translations={"sample": [corpus.translations[system][at] for system, at in drawn]},
-    )
+    texts = [corpus.translations[system][at] for system, at in drawn]
+    sample = replace(corpus.select([at for _, at in drawn]), translations={"sample": texts})
     return sample, [rows[system][segment] for system, segment in drawn]

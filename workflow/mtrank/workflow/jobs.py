@@ -1,91 +1,105 @@
 """The command line between the Snakemake rules and the stages."""
 
 import argparse
-import json
+import os
+import shutil
 import time
 import traceback
-from importlib import import_module
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
-from mtrank.files import layout, locks
-from mtrank.files.tsv import write_problems
+from mtrank.config.collect import CollectSettings
+from mtrank.config.metrics import PreflightSettings, ScoreSettings
+from mtrank.config.rank import RankSettings
+from mtrank.config.render import RenderSettings
+from mtrank.files import layout
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.runtime.machine import usable_cores
 from mtrank.runtime.process import spare_the_collector
-from mtrank.tools import freshness as receipt
+from mtrank.scoring import stage as scoring
+from mtrank.scoring.running import fill_as_ordered
+from mtrank.tools.freshness import sign
+from mtrank.workflow.reports import leave_report
+from mtrank.workflow.turns import hold
 
 
 def main() -> int:
     parser = argparse.ArgumentParser()
-    parser.add_argument(
-        "stage", choices=["collect", "preflight", "score", "fill", "rank", "render"]
-    )
-    parser.add_argument("metric", nargs="?")
-    parser.add_argument("--overrides", type=json.loads)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--part", type=int)
-    parser.add_argument("--parts", type=int)
+    parser.add_argument("job", help="collect, preflight, score/METRIC, rank, render or fill")
+    parser.add_argument("--task", default=".")
+    parser.add_argument("--log", type=os.path.abspath, default=os.devnull)
     parser.add_argument("--conda", action="store_true")
-    parser.add_argument("--sign", metavar="FINGERPRINT")
-    parser.add_argument("--log", type=Path)
-    arguments = parser.parse_args()
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--part", type=int, default=0)
+    parser.add_argument("--parts", type=int, default=1)
+    parser.add_argument("--scores", nargs="*", type=os.path.basename, default=[])
+    options = vars(parser.parse_args())
+    log, started = Path(options.pop("log")), time.monotonic()
+    os.chdir(options.pop("task"))
     spare_the_collector()
-    started = time.monotonic()
     try:
         with explaining_os_errors():
-            if arguments.log:
-                locks.hold_as_job()
-            _run(arguments)
-            if arguments.sign:
-                receipt.sign(arguments.sign)
+            if options["job"] == "fill":
+                fill_as_ordered()
+                return 0
+            with hold(layout.JOB_LOCKS / f"{options['job']}.{options['part']}", "the same job"):
+                run_job(**options)
     except MtrankError as error:
-        _report(error, arguments.log, is_ranked=arguments.stage in ("rank", "render"))
-        return 1
+        return _report(error, log, is_in_a_run=options["job"] != "fill")
     except KeyboardInterrupt:
         return 130
     except Exception:
-        _log(arguments.log, traceback.format_exc())
+        log.write_text(traceback.format_exc(), "utf-8")
         raise
-    _log(arguments.log, f"Done in {time.monotonic() - started:.1f} s.")
+    log.write_text(f"Done in {time.monotonic() - started:.1f} s.\n")
     return 0
 
 
-def _run(arguments: argparse.Namespace) -> None:
-    if arguments.stage == "collect":
-        from mtrank.collect import stage as collect
+def run_job(
+    job: str,
+    scores: Collection[str] = (),
+    conda: bool = False,
+    threads: int = 1,
+    part: int = 0,
+    parts: int = 1,
+) -> None:
+    """Run a stage with the settings in its manifest, and sign its receipt.
 
-        collect.run(arguments.overrides or {})
-    elif arguments.stage in ("preflight", "score"):
-        from mtrank.scoring import stage as score
+    `scores` names the metrics that were computed. Each stage has heavy libraries of its own.
+    """
+    (stage, _, metric), after = job.partition("/"), []
+    settings = (layout.MANIFESTS / job / "settings.json").read_bytes()
+    if stage == "collect":
+        from mtrank.collect.stage import run as collect
 
-        threads = min(arguments.threads, usable_cores())
-        if arguments.stage == "preflight":
-            score.run_preflight(arguments.conda)
-        elif arguments.parts:
-            score.run_part(arguments.metric, threads, slice(arguments.part, None, arguments.parts))
-        else:
-            score.run(arguments.metric, threads)
-    elif arguments.stage == "fill":
-        from mtrank.scoring.running import fill_as_ordered
+        collect(CollectSettings.model_validate_json(settings))
+    elif stage == "preflight":
+        scoring.run_preflight(PreflightSettings.model_validate_json(settings), conda)
+    elif stage == "score":
+        threads = min(threads, usable_cores())
+        scoring.run(ScoreSettings.model_validate_json(settings), metric, threads, part, parts)
+    elif stage == "rank":
+        from mtrank.rank.stage import run as rank
 
-        fill_as_ordered()
+        for folder in layout.SCORES.glob("*/"):
+            if folder.name not in scores:
+                shutil.rmtree(folder)
+        rank(RankSettings.model_validate_json(settings))
+        after = ["collect", *(f"score/{name}" for name in scores)]
     else:
-        import_module(f"mtrank.{arguments.stage}.stage").run()
+        from mtrank.render.stage import run as render
+
+        render(RenderSettings.model_validate_json(settings))
+        after = ["rank"]
+    if parts == 1:
+        sign(job, after)
 
 
-def _log(log: Path | None, text: str) -> None:
-    if log:
-        log.write_text(f"{text}\n", encoding="utf-8")
-
-
-def _report(error: MtrankError, log: Path | None, is_ranked: bool) -> None:
-    if not log:
-        raise SystemExit(str(error))
-    try:
-        _log(log, str(error))
-        if not is_ranked:  # from then on, the file is an output of the rank rule
-            write_problems(layout.PROBLEMS, error.problems)
-        with layout.STOP_REPORT.open("a", encoding="utf-8") as report:
-            print(error, file=report)
-    except OSError:
-        raise SystemExit(str(error)) from None
+def _report(error: MtrankError, log: Path, is_in_a_run: bool) -> int:
+    with suppress(OSError):
+        if is_in_a_run:
+            log.write_text(f"{error}\n", "utf-8")
+            leave_report(error.problems)
+            return 1
+    raise SystemExit(str(error))

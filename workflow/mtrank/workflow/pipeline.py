@@ -1,88 +1,92 @@
-"""What the Snakefile asks of the package. Nothing here imports more than Snakemake does."""
+"""What the rules ask of the package: their inputs, threads and resources."""
 
-import csv
 import json
 import os
 import re
 import shlex
 import sys
-import threading
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from snakemake.io import ancient
+
 from mtrank.config.overrides import read_overrides
-from mtrank.config.task import load_config
-from mtrank.files import layout, locks
+from mtrank.config.task import check_config, load_config
+from mtrank.files import layout
+from mtrank.files.textfiles import write_whole
 from mtrank.files.tsv import write_problems
-from mtrank.metrics.base import Family, Metric
-from mtrank.problems import MtrankError, count, explaining_os_errors
+from mtrank.metrics.base import Family
+from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.runtime.machine import GPUS_VARIABLE, gpu_count, usable_cores
-from mtrank.tools import freshness as receipt
+from mtrank.runtime.package import BUNDLE, launch_command
+from mtrank.tools.freshness import OVERRIDES, Freshness
+from mtrank.workflow.manifests import update_manifests
+from mtrank.workflow.turns import wait_for_turn
 
-# It is gone before each run, so to ask for it is to have `collect` run, and all after it.
-_RESTART = Path(".snakemake/restart")
 
-
-@dataclass(frozen=True)
 class Pipeline:
-    metrics: dict[str, Metric]
-    signatures: dict[str, str]
-    overrides: str  # JSON of what --config and --configfile gave
-    fingerprint: str
-    restart: list[Path]  # empty if the outputs are current
-    cores: int
-    uses_conda: bool
-
-    @classmethod
-    def load(cls, workflow: Any) -> "Pipeline":
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         # A cluster's nodes load the Snakefile again, and must divide the work as this one does.
         os.environ[GPUS_VARIABLE] = str(gpu_count())
-        is_real_run = workflow.is_main_process and not workflow.output_settings.dryrun
-        try:
-            with explaining_os_errors():
-                if is_real_run:
-                    locks.hold_as_run(Path.cwd())
-                    _RESTART.unlink(missing_ok=True)
-                overrides = read_overrides(workflow.config_settings)
-                metrics = load_config(layout.CONFIG, overrides).active_metrics()
-                signatures = {name: metric.signature() for name, metric in metrics.items()}
-                fingerprint = receipt.fingerprint(overrides, signatures)
-                is_stale = workflow.is_main_process and not receipt.holds(fingerprint)
-        except MtrankError as error:
-            if is_real_run:
-                with suppress(OSError):
-                    write_problems(layout.PROBLEMS, error.problems)
-            sys.exit(str(error))
+        self._workflow, is_module = workflow, not workflow.modifier.is_main_snakefile()
+        self.task = Path(workflow.modifier.path_modifier.replace_prefix("data")).parent
+        with self._inside_task():
+            self.overrides = dict(config) if is_module else read_overrides(workflow.config_settings)
+            if is_module and config.keys() >= {"name", "metrics"}:
+                self.config = check_config(self.overrides, Path(workflow.main_snakefile))
+            else:
+                self.config = load_config(layout.CONFIG, self.overrides)
+            self.metrics, self._freshness = self.config.active_metrics(), Freshness(self.config)
         methods = {method.name for method in workflow.deployment_settings.deployment_method}
-        cores = min(workflow.resource_settings.cores or 1, usable_cores())
-        restart = [_RESTART] if is_stale else []
-        uses_conda = "CONDA" in methods
-        return cls(
-            metrics, signatures, json.dumps(overrides), fingerprint, restart, cores, uses_conda
-        )
+        self.uses_conda = "CONDA" in methods
 
-    def launcher(self, wildcards: Any = None) -> str:
-        """The command that starts a job. As a resource, it can change without a rerun."""
+    def manifests(self, stage: str) -> Callable[[Any], list[Path]]:
+        """Give the input function of a stage's manifests."""
+        return lambda wildcards: self._manifests["/".join([stage, *wildcards[:1]])]
+
+    def data(self, wildcards: Any) -> list[Any]:
+        """Give data/, whose changes count by their content, which a manifest has."""
+        return [ancient(layout.DATA)] * (self.task / layout.DATA).exists()
+
+    def preflight(self, wildcards: Any) -> list[Any]:
+        """Give what a metric waits for: none starts before the costly ones have been checked."""
+        return [ancient(layout.ALLOWANCES)] * any(m.needs_preflight for m in self.metrics.values())
+
+    def scores(self, checkpoints: Any) -> Callable[[Any], list[Path]]:
+        """Give the input function of the computed scores. An imported metric needs no job."""
+
+        def folders(wildcards: Any) -> list[Path]:
+            names = self.metrics
+            if self._freshness.imports_scores:
+                names = json.loads(Path(checkpoints.preflight.get().output[0]).read_text())
+            return [layout.SCORES / name for name in names]
+
+        return folders
+
+    def launcher(self, wildcards: Any) -> str:
+        """Give the command that starts a job. As a resource, it can change without a rerun."""
         metric = self.metrics.get(getattr(wildcards, "metric", ""))
         python = metric and metric.interpreter()
         python = python or ("python" if self.uses_conda else sys.executable)
-        return shlex.join(layout.launch_command(python))
+        return shlex.join(
+            [*launch_command(python), f"--task={self.task}", *["--conda"] * self.uses_conda]
+        )
 
     def environment(self, wildcards: Any) -> str:
-        name = self.metrics[wildcards.metric].environment()
-        return str(layout.BUNDLE / "workflow" / "envs" / f"{name}.yaml")
+        return str(
+            BUNDLE / "workflow/envs" / f"{self.metrics[wildcards.metric].environment()}.yaml"
+        )
 
     def metric_pattern(self, family: Family) -> str:
         ids = [re.escape(name) for name, metric in self.metrics.items() if metric.family is family]
         return "|".join(ids) or "(?!)"
 
-    def signature(self, wildcards: Any) -> str:
-        return self.signatures[wildcards.metric]
-
     def threads(self, wildcards: Any) -> int:
-        """The models share the cores; the other metrics are soon done, or only wait."""
+        """Share the cores among the models. The other metrics are soon done, or only wait."""
         metric = self.metrics[wildcards.metric]
         if metric.family is Family.JUDGE or metric.uses_gpu():
             return 1
@@ -91,12 +95,8 @@ class Pipeline:
             for other in self.metrics.values()
             if other.is_costly == metric.is_costly and other.family is not Family.JUDGE
         ]
-        return max(1, self.cores // sum(peers))
-
-    def clearance(self, wildcards: Any) -> list[Path]:
-        """No metric starts before the costly ones have been checked."""
-        is_needed = any(metric.needs_preflight for metric in self.metrics.values())
-        return [layout.ALLOWANCES] if is_needed else []
+        cores = min(self._workflow.resource_settings.cores or 1, usable_cores())
+        return max(1, cores // sum(peers))
 
     def part_count(self, wildcards: Any) -> int:
         return self.metrics[wildcards.metric].job_count()
@@ -111,25 +111,28 @@ class Pipeline:
     def gpus(self, wildcards: Any) -> int:
         return 0 if self.parts(wildcards) else self.gpus_of_part(wildcards)
 
-    def clean_up(self) -> None:
-        _RESTART.unlink(missing_ok=True)
-        # Snakemake's scheduler leaves timers behind, which would delay the exit by a second.
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
+    @cached_property
+    def _manifests(self) -> dict[str, list[Path]]:
+        """Bring the manifests up to date, once Snakemake knows whether it will run anything."""
+        workflow = self._workflow
+        if not workflow.is_main_process:
+            return defaultdict(list)
+        is_real_run = workflow.executor_plugin is not None and not workflow.dryrun
+        with self._inside_task():
+            if is_real_run:
+                wait_for_turn(Path.cwd())
+                workflow.iocache.clear()  # what it saw before the wait may be gone
+                layout.STOP_REPORT.unlink(missing_ok=True)
+                write_whole(OVERRIDES, json.dumps(self.overrides).encode())
+            return update_manifests(Freshness(self.config), is_dry_run=not is_real_run)
 
-    def announce_success(self) -> None:
-        if layout.PROBLEMS.exists():
-            with layout.PROBLEMS.open(encoding="utf-8", newline="") as file:
-                if warnings := sum(1 for _ in csv.DictReader(file, delimiter="\t")):
-                    print(f"{count(warnings, 'warning')}: see {layout.PROBLEMS}", file=sys.stderr)
-        if layout.INDEX.exists():
-            print(f"Open {layout.INDEX.resolve().as_uri()}", file=sys.stderr)
-
-    def announce_failure(self) -> None:
-        """Show the jobs' reports after Snakemake's own messages, where the reader looks."""
-        layout.ALLOWANCES.unlink(missing_ok=True)  # the next run shares out its budget anew
-        if layout.STOP_REPORT.exists():
-            report = layout.STOP_REPORT.read_text(encoding="utf-8")
-            layout.STOP_REPORT.unlink()
-            print(f"\n{report}\nThe run stopped.", file=sys.stderr)
+    @contextmanager
+    def _inside_task(self) -> Iterator[None]:
+        try:
+            with explaining_os_errors(), chdir(self.task):
+                yield
+        except MtrankError as error:
+            if self._workflow.is_main_process and not self._workflow.output_settings.dryrun:
+                with suppress(OSError):
+                    write_problems(self.task / layout.PROBLEMS, error.problems)
+            sys.exit(str(error))

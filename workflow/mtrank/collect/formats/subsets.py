@@ -2,22 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import compress
-from typing import TypeVar
 
 from mtrank.collect.formats.inputs import Testset
-from mtrank.config.collect import Unscored
-from mtrank.config.task import Config
+from mtrank.config.collect import IntakeSettings, Unscored
 from mtrank.files import layout
-from mtrank.model.segments import Segments
+from mtrank.model.segments import pick
 from mtrank.problems import Problem, suggest
 
-Cell = TypeVar("Cell")
 TEST_SUITES = "testsuites"
 
 
 class Subsets:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: IntakeSettings) -> None:
         self._config = config
         self._seen: dict[tuple[str, str], set[str]] = defaultdict(set)  # by pair and kind
         self._scopes = {"": config.unscored} | {
@@ -55,16 +51,12 @@ class Subsets:
 def without_unscored(testset: Testset, subsets: Subsets) -> Testset:
     unscored = frozenset(k for k in testset.documents if subsets.leaves_out(testset.pair, "", *k))
     keys = zip(testset.segments.domains, testset.segments.documents, strict=True)
-    scored = [key not in unscored for key in keys]
-
-    def kept(column: list[Cell]) -> list[Cell]:
-        return list(compress(column, scored))
-
+    scored = [at for at, key in enumerate(keys) if key not in unscored]
     return replace(
         testset,
-        sources=kept(testset.sources),
-        references={name: kept(texts) for name, texts in testset.references.items()},
-        segments=Segments(kept(testset.segments.domains), kept(testset.segments.documents)),
-        lines=kept(testset.lines),
+        sources=pick(testset.sources, scored),
+        references={name: pick(texts, scored) for name, texts in testset.references.items()},
+        segments=testset.segments.select(scored),
+        lines=pick(testset.lines, scored),
         unscored=unscored,
     )

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from mtrank.collect.human.judgment import Judgment, letters
-from mtrank.collect.imported.matching import Frame
+from mtrank.collect.imported.matching import SegmentIndex
 from mtrank.model.judgments import Judgments, PostEdit, Protocol
 from mtrank.model.spans import ErrorSpans, Span
 from mtrank.problems import MtrankError, Problem, count, suggest
@@ -21,8 +21,8 @@ Cells = dict[tuple[str, int], list[Judgment]]
 
 
 @dataclass
-class Lineup:
-    frame: Frame
+class JudgmentMatcher:
+    index: SegmentIndex
     sources: list[str]
     lines: list[int]  # where each source stands in a line-aligned file
     texts: dict[str, list[str]]  # of the systems and the references
@@ -61,7 +61,7 @@ class Lineup:
         """Empty for a segment that is not scored."""
         if judgment.segment is None and judgment.source is None:
             return [_WHOLE_SYSTEM]
-        positions = self.frame.positions.get(judgment.segment or 0)
+        positions = self.index.positions.get(judgment.segment or 0)
         if judgment.source:
             # A tool's own numbers may skip the canary or the test suites; the text cannot.
             alike = self._by_source.get(letters(judgment.source), [])
@@ -71,7 +71,7 @@ class Lineup:
             which = f"line {judgment.segment}" if judgment.segment else "a text"
             cause = f"It judges {which} of the source, which the test set lacks."
             raise judgment.fault("unknown-segment", cause, "Use the test set that people saw.")
-        document = self.frame.segments.documents[positions[0]] if positions else ""
+        document = self.index.segments.documents[positions[0]] if positions else ""
         if judgment.document and not judgment.document.endswith(document):
             cause = f"Line {judgment.segment} of the source is in another document than it names."
             cure = "Appraise counts the source's lines from 0, a canary included."
@@ -138,7 +138,7 @@ class Lineup:
         if any(position == _WHOLE_SYSTEM for _, position in scores):
             by_system = [scores.get((system, _WHOLE_SYSTEM), math.nan) for system in systems]
         elif scores:
-            by_segment = np.full((len(systems), len(self.frame.segments)), np.nan)
+            by_segment = np.full((len(systems), len(self.index.segments)), np.nan)
             rows = dict(zip(systems, by_segment, strict=True))
             for (system, position), score in scores.items():
                 rows[system][position] = score

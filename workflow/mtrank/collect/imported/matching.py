@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mtrank.collect.formats.inputs import DocumentKey, Testset
-from mtrank.collect.imported.reading import Given, Place, Unit
+from mtrank.collect.imported.reading import Place, RawScores, Unit
 from mtrank.metrics.base import Metric
-from mtrank.model.scores import Scores, summarize
+from mtrank.metrics.summary import summarize
+from mtrank.model.board import Board
+from mtrank.model.scores import Scores
 from mtrank.model.segments import Segments
 from mtrank.problems import MtrankError, Problem, count, gather, some, stop_on_errors, suggest
 
@@ -18,17 +20,17 @@ _DROPPED_PREFIX = "vid_"
 
 
 @dataclass(frozen=True)
-class Frame:
+class SegmentIndex:
     """A pair's segments, and where each line or document of a score file falls among them."""
 
     segments: Segments
     positions: dict[Unit, list[int]]  # empty for what is not scored
 
     @classmethod
-    def of_testset(cls, testset: Testset) -> "Frame":
+    def of_testset(cls, testset: Testset) -> "SegmentIndex":
         positions: dict[Unit, list[int]] = {n + 1: [] for n in range(testset.line_count)}
-        for index, line in enumerate(testset.lines):
-            positions[line] = [index]
+        for at, line in enumerate(testset.lines):
+            positions[line] = [at]
         documents: dict[DocumentKey, list[int]] = {key: [] for key in testset.unscored}
         documents |= testset.documents
         for (domain, name), indices in documents.items():
@@ -39,8 +41,8 @@ class Frame:
 
     @classmethod
     def of_scores(
-        cls, givens: Iterable[Given], is_unscored: Callable[[str, str], bool] = lambda *_: False
-    ) -> "Frame":
+        cls, givens: Iterable[RawScores], is_unscored: Callable[[str, str], bool] = lambda *_: False
+    ) -> "SegmentIndex":
         """Without a test set, a document has the length that most of its score lists have."""
         seen: Counter[tuple[Unit, int]] = Counter()
         for shape, times in Counter(map(_shape, givens)).items():
@@ -58,7 +60,7 @@ class Frame:
             segments.documents.extend([name] * length)
         return cls(segments, positions)
 
-    def fits(self, by_metric: dict[str, dict[str, Given]]) -> bool:
+    def fits(self, by_metric: dict[str, dict[str, RawScores]]) -> bool:
         """Whether the scores are for exactly these segments."""
         scored = self.of_scores(g for by_system in by_metric.values() for g in by_system.values())
         return len(scored.segments) == len(self.segments) and all(
@@ -68,7 +70,11 @@ class Frame:
 
 
 def line_up(
-    metric: Metric, pair: str, systems: list[str], given: dict[str, Given], frame: Frame
+    metric: Metric,
+    board: Board,
+    systems: list[str],
+    given: dict[str, RawScores],
+    index: SegmentIndex,
 ) -> Scores:
     problems = []
     for system in systems:
@@ -81,36 +87,36 @@ def line_up(
                 given.keys() - systems,
                 "Add its scores or exclude it: all systems are ranked on the same metrics.",
             )
-            problems.append(Problem("no-scores", cause, cure, pair=pair, system=system))
+            problems.append(Problem("no-scores", cause, cure, pair=board.pair, system=system))
     present = {system: given[system] for system in systems if system in given}
     by_system = all(set(own.units) == {None} for own in present.values())
-    frame = _WHOLE_SYSTEM if by_system else frame
+    index = _WHOLE_SYSTEM if by_system else index
     rows = []
     orders = {}  # most systems list the same documents in the same order
     for system, own in present.items():
-        with gather(problems, pair, system):
+        with gather(problems, board.pair, system):
             subject = f"{metric.id} of '{system}'"
             if (shape := _shape(own)) not in orders:
-                orders[shape] = np.array(_order(metric, subject, own, frame), np.intp)
+                orders[shape] = np.array(_order(metric, subject, own, index), np.intp)
             _check_range(metric, subject, own)
             rows.append(np.frombuffer(own.values)[orders[shape]])
     stop_on_errors(problems)
     signature = f"{metric.id}|origin:imported|level:{'system' if by_system else 'segment'}"
     if by_system:
         scores = {system: float(row[0]) for system, row in zip(systems, rows, strict=True)}
-        return Scores(metric.id, pair, signature, scores)
-    return summarize(metric, pair, signature, systems, np.stack(rows))
+        return Scores(metric.id, board, signature, scores)
+    return summarize(metric, board, signature, systems, np.stack(rows))
 
 
-_WHOLE_SYSTEM = Frame(Segments.unlabelled(1), {None: [0]})
+_WHOLE_SYSTEM = SegmentIndex(Segments.unlabelled(1), {None: [0]})
 
 
-def _shape(given: Given) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
+def _shape(given: RawScores) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
     return tuple(given.units), tuple(given.lengths)
 
 
-def _order(metric: Metric, subject: str, given: Given, frame: Frame) -> list[int]:
-    """For each of the frame's segments, the index of its score among the given values."""
+def _order(metric: Metric, subject: str, given: RawScores, index: SegmentIndex) -> list[int]:
+    """For each of the board's segments, the place of its score among the given values."""
     order: dict[int, int] = {}
     seen: dict[Unit, Place] = {}
     start = 0
@@ -118,8 +124,8 @@ def _order(metric: Metric, subject: str, given: Given, frame: Frame) -> list[int
         if unit is not None and metric.is_corpus_level:
             cause = f"{metric.id} is a corpus score, not a mean of segment scores."
             raise _fault("corpus-metric", cause, "Import it by system.", place)
-        if (positions := frame.positions.get(unit)) is None:
-            raise _fault("unknown-segment", *_not_in_frame(subject, unit), place)
+        if (positions := index.positions.get(unit)) is None:
+            raise _fault("unknown-segment", *_not_in_index(subject, unit), place)
         if positions and len(positions) != length:
             cause = f"{subject} has {count(length, 'score')} for {len(positions)} segments."
             raise _fault("segment-count", cause, "Give each a score, or null.", place)
@@ -130,27 +136,27 @@ def _order(metric: Metric, subject: str, given: Given, frame: Frame) -> list[int
         seen[unit] = place
         order.update(zip(positions, range(start, start + length), strict=False))
         start += length
-    if absent := set(range(len(frame.segments))) - order.keys():
-        raise _fault("segment-count", *_lacking(subject, absent, frame), given.places[-1])
+    if absent := set(range(len(index.segments))) - order.keys():
+        raise _fault("segment-count", *_lacking(subject, absent, index), given.places[-1])
     if not order:
         cause = f"{subject} has no score for a segment that is scored."
         raise _fault("no-scores", cause, "Add scores, or check 'unscored'.", given.places[-1])
     return [order[position] for position in range(len(order))]
 
 
-def _check_range(metric: Metric, subject: str, given: Given) -> None:
+def _check_range(metric: Metric, subject: str, given: RawScores) -> None:
     values, (low, high) = np.frombuffer(given.values), metric.bounds
     # The slack lets through what float32 or an average leaves just past a bound.
     outside = np.isinf(values) | (values < low - 1e-4) | (values > high + 1e-4)
     if outside.any():
-        value = values[index := outside.argmax()]
-        place = given.places[np.searchsorted(np.cumsum(given.lengths), index, "right")]
+        value = values[at := outside.argmax()]
+        place = given.places[np.searchsorted(np.cumsum(given.lengths), at, "right")]
         cause = f"{subject} is {value:g}, outside its range of {low:g} to {high:g}."
         cure = "Negate the scores." if low <= -value <= high else "Check the metric and its scale."
         raise _fault("out-of-range", cause, cure, place)
 
 
-def _not_in_frame(subject: str, unit: Unit) -> tuple[str, str]:
+def _not_in_index(subject: str, unit: Unit) -> tuple[str, str]:
     if unit is None:
         cure = "Give a metric in one form for all systems of a pair."
         return f"{subject} is given by system, and other scores by segment.", cure
@@ -161,13 +167,13 @@ def _not_in_frame(subject: str, unit: Unit) -> tuple[str, str]:
     return f"{subject} has scores for the document '{'/'.join(unit)}', which the pair lacks.", cure
 
 
-def _lacking(subject: str, absent: set[int], frame: Frame) -> tuple[str, str]:
+def _lacking(subject: str, absent: set[int], index: SegmentIndex) -> tuple[str, str]:
     lines = [
         str(unit)
-        for unit, positions in frame.positions.items()
+        for unit, positions in index.positions.items()
         if isinstance(unit, int) and absent.intersection(positions)
     ]
-    documents = sorted({frame.segments.documents[index] for index in absent})
+    documents = sorted({index.segments.documents[at] for at in absent})
     where = f"segment {some(lines)}" if lines else f"document {some(documents)}"
     cause = f"{subject} has no entry for {count(len(absent), 'segment')}: {where}."
     return cause, "Add them; a score that is missing is written as null or an empty cell."

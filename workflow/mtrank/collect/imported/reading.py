@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 @dataclass(slots=True)
-class Given:
+class RawScores:
     """One system's scores for a pair and a metric: a run for each unit, end to end in `values`."""
 
     units: list[Unit] = field(default_factory=list)
@@ -53,7 +53,7 @@ class ImportedScores:
     def __init__(
         self, metrics: Iterable[Metric], pairs: Iterable[str], problems: list[Problem]
     ) -> None:
-        self.given: dict[str, dict[str, dict[str, Given]]] = {}  # by pair, metric and system
+        self.given: dict[str, dict[str, dict[str, RawScores]]] = {}  # by pair, metric and system
         self._metrics, self._problems = by_written_name(metrics), problems
         self._pairs = {pair: pair for pair in pairs}  # by their spellings in the files
         self._units: dict[Unit, Unit] = {}  # one copy of each, for all systems
@@ -120,7 +120,9 @@ class ImportedScores:
             self._report_once(name, Problem("unknown-metric", cause, cure).as_warning(), place)
         return metric
 
-    def _given(self, pair: str, metric: Metric | None, system: str, place: Place) -> Given | None:
+    def _given(
+        self, pair: str, metric: Metric | None, system: str, place: Place
+    ) -> RawScores | None:
         if not metric:
             return None
         if pair not in self._pairs:
@@ -131,7 +133,7 @@ class ImportedScores:
                 return None
             self._pairs[pair] = found
         by_system = self.given.setdefault(self._pairs[pair], {}).setdefault(metric.id, {})
-        return by_system.get(system) or by_system.setdefault(system, Given())
+        return by_system.get(system) or by_system.setdefault(system, RawScores())
 
     def _report_once(self, subject: str, problem: Problem, place: Place) -> None:
         if (place.file, subject) not in self._reported:

@@ -1,4 +1,4 @@
-"""LLM judges, after the GEMBA protocols. scoring/judges/ has the dialogues and the prompts."""
+"""LLM judges, after the GEMBA protocols. llm/prompt_files/ has their prompts."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,8 +8,14 @@ from typing import Annotated, ClassVar
 from annotated_types import Gt
 
 from mtrank.llm.endpoint import COHERE, Endpoint
-from mtrank.metrics.base import Estimate, Family, Job, Measurement, Metric, References
+from mtrank.llm.prompts import load_prompt
+from mtrank.llm.replies import Archive
+from mtrank.llm.run import estimate
+from mtrank.metrics.base import Family, Measurement, Metric, References
+from mtrank.metrics.judges.judging import Judging
+from mtrank.metrics.judges.protocol import Protocol
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job, UncachedWork
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +33,7 @@ class Judge(Metric, Endpoint):
     steps: ClassVar[tuple[str, ...]]  # what the judge is asked for, in turn
 
     def settings(self) -> dict[str, object]:
-        from mtrank.llm.prompts import load_prompt
-
-        prompt = load_prompt(self.prompt, self.protocol, self.steps)
-        fixed = {"protocol": self.protocol, "prompt": prompt.digest}
+        fixed = {"protocol": self.protocol, "prompt": self._questions().prompt.digest}
         # Signatures are published, and a local server may know a model by its path.
         is_path = self.model.startswith(("/", "~", "."))
         shown = self.sampling() | {"model": Path(self.model).name if is_path else self.model}
@@ -39,17 +42,16 @@ class Judge(Metric, Endpoint):
     def check_access(self) -> None:
         self.key()
 
-    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> Estimate:
-        from mtrank.llm.replies import Archive
-        from mtrank.llm.run import estimate
-        from mtrank.metrics.judges.judging import Judging
-
-        return estimate(Archive(cache, self), Judging(self, corpora))
+    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
+        return estimate(Archive(cache, self), Judging(self._questions(), corpora))
 
     def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
-        from mtrank.metrics.judges.judging import Judging
+        judging = Judging(self._questions(), corpora)
+        return judging.measure(Archive(job.cache, self), job, self.signature())
 
-        return Judging(self, corpora).measure(job)
+    def _questions(self) -> Protocol:
+        prompt = load_prompt(self.prompt, self.protocol, self.steps)
+        return Protocol(prompt, self.bounds, self.max_tokens, self.attempts)
 
 
 class GembaEsa(Judge):

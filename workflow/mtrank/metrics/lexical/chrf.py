@@ -1,39 +1,41 @@
-"""chrF and chrF++."""
+"""chrF and chrF++, with sacreBLEU's definitions and defaults."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import Annotated
 
-from mtrank.metrics.base import Job
+from annotated_types import Ge
+
+from mtrank.metrics.base import Measurement
+from mtrank.metrics.lexical.base import Lexical
 from mtrank.metrics.lexical.formulas import f_score
-from mtrank.metrics.lexical.ngrams import Block, measure_blocks, ngram_counts
-from mtrank.metrics.lexical.symbols import Symbols, characters, chrf_words, pack
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
-
-CHARACTER_ORDER = 6
-
-
-def measure(corpus: Corpus, job: Job, word_order: int, keep_statistics: bool) -> Floats:
-    def measure_block(block: Block) -> Floats:
-        texts = pack(block.texts)
-        units = [(characters(texts), CHARACTER_ORDER)]
-        if word_order:
-            units.append((chrf_words(texts), word_order))
-        statistics = np.stack([_against(block, units, index) for index in range(block.references)])
-        scores = f_score(statistics)
-        # Each translation counts against the one reference that suits it best.
-        best = (scores.argmax(axis=0), *np.indices(scores.shape[1:], sparse=True))
-        return np.asarray((statistics if keep_statistics else scores)[best])
-
-    return measure_blocks(corpus, job, measure_block)
+from mtrank.model.work import Job
+from mtrank.runtime.package import VERSION
 
 
-def _against(block: Block, units: list[tuple[Symbols, int]], reference: int) -> Floats:
-    in_translation, in_reference, matches = [], [], []
-    for symbols, orders in units:
-        reference_lengths, lengths = block.lengths(symbols)
-        counts = ngram_counts(reference_lengths[:, [reference] * block.systems], orders)
-        in_reference.append(counts)
-        # sacreBLEU does not count the n-grams of an order that is too long for the reference.
-        in_translation.append(ngram_counts(lengths, orders) * (counts > 0))
-        matches.append(block.matches(symbols, orders, range(reference, reference + 1)))
-    return np.concatenate(in_translation + in_reference + matches, axis=-1, dtype=np.float64)
+@dataclass(frozen=True, kw_only=True)
+class Chrf(Lexical):
+    word_order: Annotated[int, Ge(0)] = 2
+    is_corpus_level: bool = False
+
+    def settings(self) -> dict[str, object]:
+        level = "corpus" if self.is_corpus_level else "segment-mean"
+        fixed = {"case": "mixed", "eff": "yes", "nc": 6}
+        return {**fixed, "nw": self.word_order, "space": "no", "level": level, "mtrank": VERSION}
+
+    def measure(self, corpus: Corpus, job: Job) -> Measurement:
+        from mtrank.metrics.lexical import chrf_counts
+
+        values = chrf_counts.measure(corpus, job, self.word_order, self.is_corpus_level)
+        return Measurement(values, self.signature(nrefs=len(corpus.references)))
+
+    def from_totals(self, totals: Floats) -> Floats:
+        return f_score(totals)
+
+
+METRICS = [
+    Chrf(id="chrf++", label="chrF++"),
+    Chrf(id="corpus-chrf", label="Corpus chrF", word_order=0, is_corpus_level=True),
+    Chrf(id="corpus-chrf++", label="Corpus chrF++", is_corpus_level=True),
+]

@@ -8,9 +8,12 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
-from mtrank.metrics.base import Job, Measurement
+import numpy as np
+
+from mtrank.metrics.base import Measurement
 from mtrank.metrics.lexical.base import Lexical, Tokenizer, usual_tokenizer
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem
 from mtrank.runtime import extras
 
@@ -34,14 +37,13 @@ class Meteor(Lexical):
 
     def measure(self, corpus: Corpus, job: Job) -> Measurement:
         self.check_installed()
-        import numpy as np
         from sacrebleu.metrics.bleu import BLEU
 
-        from mtrank.metrics.lexical.bleu import tokenizer_signature
+        from mtrank.metrics.lexical.bleu_counts import tokenizer_signature
 
         nltk = import_module("nltk")
         meteor_score = import_module("nltk.translate.meteor_score").meteor_score
-        tokenizer = self.tokenize or usual_tokenizer(corpus.pair)
+        tokenizer = self.tokenize or usual_tokenizer(corpus)
         split = BLEU(tokenize=tokenizer).tokenizer
         # NLTK spends most of its time on looking the same words up again.
         lookups = {

@@ -7,11 +7,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from mtrank.metrics.base import Job
 from mtrank.metrics.lexical.compiled import kernel
 from mtrank.metrics.lexical.symbols import Hashes, Symbols
 from mtrank.model.arrays import Floats, Ints
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 
 CHARACTERS_PER_BLOCK = 250_000  # few enough for a block's arrays to stay in the processor's cache
 

@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from mtrank.files.cache import Store, code_digest, digest, shelf
-from mtrank.metrics.base import Job, Measurement, Metric
+from mtrank.files.cache import Store, cache_folder, digest
+from mtrank.metrics.base import Measurement, Metric
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
+
+IMPLEMENTATION = "abf57ff18a47badf"  # replace it with any change that moves a lexical score
 
 
 def count_uncached(metric: Metric, corpus: Corpus, cache: Path) -> int:
@@ -35,8 +38,7 @@ def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement
 
 def _store(metric: Metric, corpus: Corpus, cache: Path) -> Store:
     shared = [_fingerprint(texts) for texts in (corpus.sources or [], *corpus.references.values())]
-    # These scores are cheap, so any change of the code may retire them.
-    folder = shelf(cache, metric.id, metric.signature(), code_digest())
+    folder = cache_folder(cache, metric.id, metric.signature(), IMPLEMENTATION)
     return Store(folder / corpus.pair / digest(shared))
 
 

@@ -1,4 +1,4 @@
-"""Texts as arrays of symbols: code points for characters, 64-bit hashes for words."""
+"""PackedTexts as arrays of symbols: code points for characters, 64-bit hashes for words."""
 
 import string
 from collections.abc import Callable, Iterable
@@ -37,7 +37,7 @@ _CHINESE = (
 _LAST_SPACE = 0x3000
 
 
-class Texts(NamedTuple):
+class PackedTexts(NamedTuple):
     codes: Codes
     bounds: Ints  # text i is codes[bounds[i]:bounds[i + 1]]
 
@@ -47,30 +47,30 @@ class Symbols(NamedTuple):
     bounds: Ints
 
 
-def pack(texts: list[str]) -> Texts:
+def pack(texts: list[str]) -> PackedTexts:
     bounds = np.zeros(len(texts) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)), out=bounds[1:])
     encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
-    return Texts(np.frombuffer(encoded, np.uint32), bounds)
+    return PackedTexts(np.frombuffer(encoded, np.uint32), bounds)
 
 
-def characters(texts: Texts) -> Symbols:
+def characters(texts: PackedTexts) -> Symbols:
     """Every character but white space."""
     return _split(texts, _characters, "none")
 
 
-def chrf_words(texts: Texts) -> Symbols:
+def chrf_words(texts: PackedTexts) -> Symbols:
     """Words, each less one punctuation mark at its end or, failing that, at its start."""
     return _split(texts, _chrf_words, "chrf")
 
 
-def tokens(texts: Texts, scheme: str) -> Symbols:
+def tokens(texts: PackedTexts, scheme: str) -> Symbols:
     """Words by the splitting rules of `13a` or `zh`, or by white space alone (`none`)."""
     return _split(texts, _tokens, scheme)
 
 
 def _split(
-    texts: Texts, fill: Callable[[Codes, Ints, Classes, Hashes, Ints], None], scheme: str
+    texts: PackedTexts, fill: Callable[[Codes, Ints, Classes, Hashes, Ints], None], scheme: str
 ) -> Symbols:
     symbols = Symbols(np.empty(len(texts.codes), np.uint64), np.zeros_like(texts.bounds))
     fill(*texts, _classes(scheme), *symbols)

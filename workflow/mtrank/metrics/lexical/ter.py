@@ -1,18 +1,16 @@
 """Translation edit rate, with sacreBLEU's edit counts and options."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from mtrank.metrics.base import Job, Measurement
-from mtrank.metrics.lexical.base import Lexical, own_version, usual_tokenizer
+from mtrank.metrics.base import Measurement
+from mtrank.metrics.lexical.base import Lexical, usual_tokenizer
+from mtrank.metrics.lexical.formulas import edit_rate
+from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 from mtrank.runtime.machine import package_version
-
-if TYPE_CHECKING:
-    from mtrank.model.arrays import Floats
+from mtrank.runtime.package import VERSION
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,16 +31,16 @@ class Ter(Lexical):
             "case": "mixed" if self.case_sensitive else "lc",
             "punct": _yes_no(not self.no_punct),
             **{key: _yes_no(value) for key, value in options.items() if value is not None},
-            **own_version(),
+            "mtrank": VERSION,
             "sacrebleu": package_version("sacrebleu"),
         }
 
     def measure(self, corpus: Corpus, job: Job) -> Measurement:
         from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
-        from mtrank.metrics.lexical import ter_counts as ter
+        from mtrank.metrics.lexical import ter_counts
 
-        usual = usual_tokenizer(corpus.pair)
+        usual = usual_tokenizer(corpus)
         asian = usual in ("zh", "ja-mecab") if self.asian_support is None else self.asian_support
         normalized = asian if self.normalized is None else self.normalized
         tokenizer = TercomTokenizer(normalized, self.no_punct, asian, self.case_sensitive)
@@ -52,11 +50,9 @@ class Ter(Lexical):
             tok="char" if usual == "char" else "tercom",
             nrefs=len(corpus.references),
         )
-        return Measurement(ter.measure(corpus, job, tokenizer, usual == "char"), signature)
+        return Measurement(ter_counts.measure(corpus, job, tokenizer, usual == "char"), signature)
 
     def from_totals(self, totals: Floats) -> Floats:
-        from mtrank.metrics.lexical.formulas import edit_rate
-
         return edit_rate(totals)
 
 

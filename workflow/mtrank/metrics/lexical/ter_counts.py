@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mtrank.metrics.base import Job
 from mtrank.metrics.lexical.edits import fewest_edits
 from mtrank.metrics.lexical.ngrams import Block, measure_blocks
 from mtrank.metrics.lexical.symbols import characters, pack, tokens
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
+from mtrank.model.work import Job
 
 
 def measure(corpus: Corpus, job: Job, tokenize: Callable[[str], str], by_character: bool) -> Floats:

@@ -1,29 +1,23 @@
-"""Metrics that run a neural model. scoring/trained/ has the engine and the models."""
+"""The settings of a metric that runs a neural model, and what they ask of the machine."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from annotated_types import Gt
 
-from mtrank.metrics.base import Estimate, Family, Job, Measurement, Metric, References
+from mtrank.metrics.base import Metric
 from mtrank.metrics.trained import hub
-from mtrank.model.corpus import Corpus
+from mtrank.metrics.trained.items import Scorer
 from mtrank.runtime import extras
 from mtrank.runtime.machine import gpu_count, package_version
-
-if TYPE_CHECKING:
-    from mtrank.metrics.trained.items import Scorer
 
 Precision = Literal["float32", "float16", "bfloat16"]
 IMPLEMENTATION = 1  # raise it with any change that moves a score, to retire the cached ones
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trained(Metric):
+class ModelSettings(Metric):
     model: str
     revision: str | None = None
     device: Literal["cpu", "cuda"] | None = None
@@ -81,68 +75,3 @@ class Trained(Metric):
 
     def check_access(self) -> None:
         hub.fetch_file(self.model, self.landmark, self.revision)
-
-    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> Estimate:
-        from mtrank.metrics.trained.engine import Engine
-
-        return Estimate(sum(map(Engine(self, Job(cache=cache)).count_uncached, corpora)))
-
-    def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
-        from mtrank.metrics.trained.engine import Engine
-
-        with Engine(self, job) as engine:
-            yield from map(engine.measure, corpora)
-
-
-@dataclass(frozen=True, kw_only=True)
-class BertScore(Trained):
-    model: str = "google-bert/bert-base-multilingual-cased"
-    layer: int = 9
-
-    needs_sources = False
-    best_reference_counts = True
-
-    def settings(self) -> dict[str, object]:
-        return super().settings() | {"layer": self.layer, "idf": "no", "rescaled": "no"}
-
-    def load(self, revision: str | None) -> Scorer:
-        from mtrank.metrics.trained.bertscore_scorer import BertScorer
-
-        return BertScorer(self, revision)
-
-
-@dataclass(frozen=True, kw_only=True)
-class EmbeddingQe(Trained):
-    model: str = "sentence-transformers/LaBSE"
-
-    family = Family.QE
-    references = References.UNUSED
-    extra = "embedding"
-
-    def load(self, revision: str | None) -> Scorer:
-        from mtrank.metrics.trained.embedding_scorer import EmbeddingScorer
-
-        return EmbeddingScorer(self, revision)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Bleurt(Trained):
-    model: str = ""
-
-    needs_sources = False
-
-    def obstacle(self) -> str | None:
-        hint = f"it has no default checkpoint; set 'define: {{{self.id}: {{model: ...}}}}'"
-        return None if self.model else hint
-
-    def load(self, revision: str | None) -> Scorer:
-        from mtrank.metrics.trained.bleurt_scorer import RegressionScorer
-
-        return RegressionScorer(self, revision)
-
-
-METRICS = [
-    BertScore(id="bertscore", label="BERTScore"),
-    Bleurt(id="bleurt", label="BLEURT"),
-    EmbeddingQe(id="embedding-qe", label="Embedding QE"),
-]

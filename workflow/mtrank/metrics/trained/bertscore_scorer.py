@@ -6,7 +6,7 @@ from functools import lru_cache
 import torch
 from torch import Tensor
 
-from mtrank.metrics.trained.base import BertScore
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.devices import place
 from mtrank.metrics.trained.items import Item, Result, Size
 from mtrank.metrics.trained.loading import load_model, load_tokenizer, token_limit
@@ -20,17 +20,17 @@ Encoded = tuple[Tensor, Tensor]  # a unit vector for each token, and whether the
 class BertScorer:
     pads = False
 
-    def __init__(self, metric: BertScore, revision: str | None) -> None:
+    def __init__(self, metric: ModelSettings, revision: str | None, layer: int) -> None:
         from transformers import AutoModel
 
         # bert-score uses the slow tokenizers, which differ from the fast ones on some Unicode.
         self.tokenizer = load_tokenizer(metric.model, revision, use_fast=False)
         model = load_model(AutoModel, metric, revision)
         self.encoder = PackedEncoder(model)
-        if not 0 <= metric.layer <= model.config.num_hidden_layers:
-            cause = f"{metric.model} has no layer {metric.layer}."
+        if not 0 <= layer <= model.config.num_hidden_layers:
+            cause = f"{metric.model} has no layer {layer}."
             raise MtrankError(Problem("bad-model", cause, "Correct the metric's 'layer'."))
-        del model.encoder.layer[metric.layer :]
+        del model.encoder.layer[layer:]
         place(model, metric)
         self.limit = token_limit(self.tokenizer, model)
         self.options = {"add_prefix_space": True} if model.config.model_type == "roberta" else {}

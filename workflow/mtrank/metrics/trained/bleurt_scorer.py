@@ -1,6 +1,6 @@
 """BLEURT and its kin: one number from a reference and a translation, read as a pair."""
 
-from mtrank.metrics.trained.base import Bleurt
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.devices import place
 from mtrank.metrics.trained.items import Item, Result, Size
 from mtrank.metrics.trained.loading import load_model, load_tokenizer, token_limit
@@ -10,7 +10,7 @@ from mtrank.problems import MtrankError, Problem
 class RegressionScorer:
     pads = True
 
-    def __init__(self, metric: Bleurt, revision: str | None) -> None:
+    def __init__(self, metric: ModelSettings, revision: str | None) -> None:
         from transformers import AutoModelForSequenceClassification
 
         self.tokenizer = load_tokenizer(metric.model, revision)

@@ -1,16 +1,13 @@
 """COMET, CometKiwi and XCOMET."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from mtrank.metrics.base import Family, References
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.base import Trained
-
-if TYPE_CHECKING:
-    from mtrank.metrics.trained.items import Scorer
+from mtrank.metrics.trained.engine import Trained
+from mtrank.metrics.trained.hparams import read_hparams
+from mtrank.metrics.trained.items import Scorer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +24,6 @@ class Comet(Trained):
     def references(self) -> References:  # type: ignore[override]
         if self.reference_use:
             return self.reference_use
-        from mtrank.metrics.trained.hparams import read_hparams
-
         return read_hparams(hub.fetch_file(self.model, self.landmark, self.revision)).references
 
     def settings(self) -> dict[str, object]:
@@ -37,7 +32,7 @@ class Comet(Trained):
     def load(self, revision: str | None) -> Scorer:
         from mtrank.metrics.trained.comet_scorer import CometScorer
 
-        return CometScorer(self, revision)
+        return CometScorer(self, revision, self.layer_mix)
 
 
 METRICS = [

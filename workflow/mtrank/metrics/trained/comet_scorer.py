@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.comet import Comet
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.devices import computing, place
 from mtrank.metrics.trained.hparams import read_hparams
 from mtrank.metrics.trained.items import Item, Result, Size
@@ -32,9 +32,9 @@ _CHECKPOINT = "checkpoints/model.ckpt"
 class CometScorer:
     pads = False
 
-    def __init__(self, metric: Comet, revision: str | None) -> None:
+    def __init__(self, metric: ModelSettings, revision: str | None, layer_mix: str | None) -> None:
         self.metric = metric
-        self.model = _load(metric, revision)
+        self.model = _load(metric, revision, layer_mix)
         self.encoder = PackedEncoder(self.model.encoder.model)
         place(self.encoder.model, metric)
         self.model.eval().to(metric.chosen_device())
@@ -141,7 +141,7 @@ def _sample(item: Item) -> dict[str, str]:
     return {key: text for key, text in texts.items() if text is not None}
 
 
-def _load(metric: Comet, revision: str | None) -> Any:
+def _load(metric: ModelSettings, revision: str | None, layer_mix: str | None) -> Any:
     # comet.download_model would report a missing login or a full disk as "not supported".
     hparams = read_hparams(hub.fetch_file(metric.model, metric.landmark, revision))
     checkpoint = hub.fetch_file(metric.model, _CHECKPOINT, revision)
@@ -149,7 +149,7 @@ def _load(metric: Comet, revision: str | None) -> Any:
     stored = torch.load(checkpoint, map_location="cpu", mmap=True)["state_dict"]
     refuse_missing_weights(metric.model, dict(model.named_parameters()).keys() - stored.keys())
     # comet's own repair of the layer mix silently depends on pkg_resources.
-    if mix := metric.layer_mix or ("softmax" if hparams.needs_softmax else None):
+    if mix := layer_mix or ("softmax" if hparams.needs_softmax else None):
         from entmax import sparsemax
 
         model.layerwise_attention.transform_fn = torch.softmax if mix == "softmax" else sparsemax

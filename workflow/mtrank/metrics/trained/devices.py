@@ -4,19 +4,20 @@ import getpass
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock
 
-from mtrank.metrics.base import Job
-from mtrank.metrics.trained.base import Trained
+from mtrank.files.locks import try_lock
+from mtrank.metrics.trained.base import ModelSettings
+from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem
 
 
 @contextmanager
-def claim_device(metric: Trained, job: Job) -> Iterator[None]:
+def claim_device(metric: ModelSettings, job: Job) -> Iterator[None]:
     """Snakemake assigns no GPU to a job, so each job locks one that no other job holds."""
     torch.set_num_threads(job.threads)
     if not metric.uses_gpu():
@@ -43,13 +44,13 @@ def wait_for_one(names: list[str], job: Job) -> tuple[int, BaseFileLock]:
     folder = Path(tempfile.gettempdir(), f"mtrank-{getpass.getuser()}")
     while True:
         for index, name in enumerate(names):
-            with suppress(Timeout):
-                return index, FileLock(folder / f"gpu-{name}.lock").acquire(blocking=False).lock
+            if lock := try_lock(folder / f"gpu-{name}.lock"):
+                return index, lock
         job.note("waiting for a GPU")
         time.sleep(0.5)
 
 
-def place(model: torch.nn.Module, metric: Trained) -> None:
+def place(model: torch.nn.Module, metric: ModelSettings) -> None:
     """Only the linear layers get the low precision: norms and residual sums stay in float32."""
     model.eval().requires_grad_(False).float()
     for module in model.modules():
@@ -63,7 +64,7 @@ def place(model: torch.nn.Module, metric: Trained) -> None:
 
 
 @contextmanager
-def computing(metric: Trained) -> Iterator[None]:
+def computing(metric: ModelSettings) -> Iterator[None]:
     dtype = _dtype(metric)
     reduced = dtype != torch.float32
     with torch.inference_mode(), torch.autocast(metric.chosen_device(), dtype, enabled=reduced):
@@ -75,6 +76,6 @@ def is_out_of_memory(error: Exception) -> bool:
     return on_cpu or isinstance(error, torch.OutOfMemoryError)
 
 
-def _dtype(metric: Trained) -> torch.dtype:
+def _dtype(metric: ModelSettings) -> torch.dtype:
     dtype: torch.dtype = getattr(torch, metric.chosen_precision())
     return dtype

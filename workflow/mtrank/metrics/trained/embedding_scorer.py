@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.base import EmbeddingQe
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.devices import place
 from mtrank.metrics.trained.items import Item, Result, Size
 from mtrank.metrics.trained.loading import expanded, load_model
@@ -13,7 +13,7 @@ from mtrank.metrics.trained.memo import Memo
 class EmbeddingScorer:
     pads = True
 
-    def __init__(self, metric: EmbeddingQe, revision: str | None) -> None:
+    def __init__(self, metric: ModelSettings, revision: str | None) -> None:
         from sentence_transformers import SentenceTransformer
         from transformers import AutoModel
 

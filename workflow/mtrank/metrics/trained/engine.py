@@ -2,30 +2,44 @@
 
 import gc
 import math
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import astuple
 from functools import cached_property
+from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 
-from mtrank.files.cache import Store, digest, shelf
-from mtrank.metrics.base import Job, Measurement, References
+from mtrank.files.cache import Store, cache_folder, digest
+from mtrank.metrics.base import Measurement, References
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.base import Trained
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.items import Item, Result, Scorer, batches
 from mtrank.metrics.trained.splitting import join_pieces, split_item
 from mtrank.model.corpus import Corpus
 from mtrank.model.spans import Span
+from mtrank.model.work import Job, UncachedWork
 from mtrank.problems import MtrankError, Problem
 
 # On a CPU, small batches are as fast as large ones, and a killed run loses less.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}
 
 
+class Trained(ModelSettings):
+    """A metric that the engine runs. A subclass says how to load its model."""
+
+    def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
+        return UncachedWork(sum(map(Engine(self, Job(cache=cache)).count_uncached, corpora)))
+
+    def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
+        with Engine(self, job) as engine:
+            yield from map(engine.measure, corpora)
+
+
 class Engine:
-    def __init__(self, metric: Trained, job: Job) -> None:
+    def __init__(self, metric: ModelSettings, job: Job) -> None:
         self.metric, self.job = metric, job
         self.budget = metric.batch_tokens or BATCH_TOKENS[metric.chosen_device()]
         self.revision = None
@@ -34,7 +48,7 @@ class Engine:
             snapshot = hub.fetch_file(metric.model, metric.landmark, metric.revision).parent
             self.revision = self.found["revision"] = snapshot.name
         identity = (type(metric).__name__, metric.settings() | self.found)
-        self.shelf = shelf(job.cache, str(identity[1]["model"]), *identity)
+        self.folder = cache_folder(job.cache, str(identity[1]["model"]), *identity)
         self.resources = ExitStack()
 
     def __enter__(self) -> Self:
@@ -47,12 +61,12 @@ class Engine:
         self.resources.close()
 
     def count_uncached(self, corpus: Corpus) -> int:
-        store = Store(self.shelf / corpus.pair)
+        store = Store(self.folder / corpus.pair)
         return len(self._uncached(self._items(corpus), store))
 
     def measure(self, corpus: Corpus) -> Measurement:
         cells = self._items(corpus)
-        with Store(self.shelf / corpus.pair) as store:
+        with Store(self.folder / corpus.pair) as store:
             self._fill(self._uncached(cells, store), store, corpus.size)
             entries = [[store[digest(item)] for item in items] for items in cells]
         systems = len(corpus.translations)

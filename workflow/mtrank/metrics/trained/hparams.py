@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import yaml
+
 from mtrank.files.textfiles import read_text
 from mtrank.metrics.base import References
 from mtrank.problems import MtrankError, Problem
@@ -24,8 +26,6 @@ class Hparams:
 
 @cache
 def read_hparams(path: Path) -> Hparams:
-    import yaml
-
     try:
         written = yaml.load(read_text(path), yaml.BaseLoader)
         kind = written["class_identifier"]

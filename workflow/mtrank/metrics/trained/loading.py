@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import Any
 
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.base import Trained
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.problems import MtrankError, Problem, count, some
 
 
-def load_model(kind: Any, metric: Trained, revision: str | None, **options: object) -> Any:
+def load_model(kind: Any, metric: ModelSettings, revision: str | None, **options: object) -> Any:
     from transformers.utils import logging
 
     logging.set_verbosity_error()

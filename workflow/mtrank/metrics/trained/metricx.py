@@ -1,18 +1,14 @@
 """MetricX. Its variant decides its inputs and its direction."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from mtrank.metrics.base import Family, References
 from mtrank.metrics.trained import hub
-from mtrank.metrics.trained.base import Trained
-
-if TYPE_CHECKING:
-    from mtrank.metrics.trained.items import Scorer
+from mtrank.metrics.trained.engine import Trained
+from mtrank.metrics.trained.items import Scorer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +69,7 @@ class MetricX(Trained):
     def load(self, revision: str | None) -> Scorer:
         from mtrank.metrics.trained.metricx_scorer import MetricXScorer
 
-        return MetricXScorer(self, revision)
+        return MetricXScorer(self, revision, self.format, self.tokenizer)
 
 
 METRICS = [

@@ -2,10 +2,10 @@
 
 import torch
 
+from mtrank.metrics.trained.base import ModelSettings
 from mtrank.metrics.trained.devices import place
 from mtrank.metrics.trained.items import Item, Result, Size
 from mtrank.metrics.trained.loading import load_model, load_tokenizer
-from mtrank.metrics.trained.metricx import MetricX
 from mtrank.problems import MtrankError, Problem
 
 SCORE_TOKEN = 250089
@@ -19,12 +19,14 @@ _FORMATS = {
 class MetricXScorer:
     pads = True
 
-    def __init__(self, metric: MetricX, revision: str | None) -> None:
+    def __init__(
+        self, metric: ModelSettings, revision: str | None, variant: str, tokenizer: str
+    ) -> None:
         from transformers import MT5ForConditionalGeneration
 
-        self.limit, self.with_reference, self.without_reference = _FORMATS[metric.format]
+        self.limit, self.with_reference, self.without_reference = _FORMATS[variant]
         self.sign = -1 if metric.higher_is_better else 1
-        self.tokenizer = load_tokenizer(metric.tokenizer, None)
+        self.tokenizer = load_tokenizer(tokenizer, None)
         model = load_model(MT5ForConditionalGeneration, metric, revision)
         if model.config.tie_word_embeddings or model.config.vocab_size <= SCORE_TOKEN:
             cause = f"{metric.model} is no MetricX: it lacks mT5's separate output layer."

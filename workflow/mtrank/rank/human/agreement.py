@@ -7,23 +7,25 @@ from functools import cached_property
 from zlib import crc32
 
 import numpy as np
+from scipy.special import ndtr
 
-from mtrank.config.task import Config
+from mtrank.config.rank import RankSettings
+from mtrank.metrics.summary import system_scores
 from mtrank.model.arrays import Flags, Floats
 from mtrank.model.human import (
     ALL_DOMAINS,
     Agreement,
     AgreementTables,
-    Estimate,
+    AgreementValue,
     MetricAgreement,
     Statistic,
 )
-from mtrank.model.plan import PairPlan
-from mtrank.model.scores import Scores, system_scores
+from mtrank.model.plan import BoardPlan
+from mtrank.model.scores import Scores
 from mtrank.rank.human import statistics
 from mtrank.rank.human.raters import Rater, automatic_raters
-from mtrank.rank.human.scores import MEAN, Panel
-from mtrank.rank.ranker import Field
+from mtrank.rank.human.scores import MEAN, HumanScores
+from mtrank.rank.ranker import AutoRanker
 from mtrank.rank.resample import Draws
 from mtrank.rank.significance import TAIL, intervals
 
@@ -34,32 +36,34 @@ _DECIMALS = 6
 Samples = dict[str, dict[str, dict[Statistic, Floats]]]
 
 
-def sample(config: Config, plan: PairPlan, scores: Mapping[str, Scores], panel: Panel) -> Samples:
-    systems, field = sorted(plan.systems), Field.of(config, plan)
+def sample(
+    config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores], given: HumanScores
+) -> Samples:
+    systems, ranker = sorted(plan.systems), AutoRanker.of(config, plan)
     draws = Draws.of(plan.segments, config.bootstrap)
     samples = {}
-    for domain in [None, *panel.named_domains]:
-        observed, within = panel.scores(domain), panel.domains[domain] if domain else None
+    for domain in [None, *given.named_domains]:
+        observed, within = given.scores(domain), given.domains[domain] if domain else None
         # In the order of their scores, so that no draw depends on a name.
         judged = [at for at in np.argsort(observed).tolist() if not np.isnan(observed[at])]
-        judged = [at for at in judged if panel.systems[at] in plan.systems]
+        judged = [at for at in judged if given.systems[at] in plan.systems]
         if len(judged) < FEWEST_SYSTEMS:
             continue
-        by_segment, resampled = panel.by_segment, []
+        by_segment, resampled = given.by_segment, []
         if by_segment is not None:
             by_segment = by_segment if within is None else np.where(within, by_segment, np.nan)
-            resampled = [panel.scores(domain, draws)] if draws else []
+            resampled = [given.scores(domain, draws)] if draws else []
         people = Rater(np.vstack([observed, *resampled]), by_segment, by_segment).of(judged)
-        comparison = _Comparison(people, _weights(config, plan.pair, len(judged)), draws)
-        same = [systems.index(panel.systems[at]) for at in judged]
+        comparison = _Comparison(people, _weights(config, plan.board.pair, len(judged)), draws)
+        same = [systems.index(given.systems[at]) for at in judged]
         samples[domain or ALL_DOMAINS] = {
             name: comparison.with_metric(rater.of(same))
-            for name, rater in automatic_raters(field, scores, systems, within, draws).items()
+            for name, rater in automatic_raters(ranker, scores, systems, within, draws).items()
         }
     return samples
 
 
-def _weights(config: Config, pair: str, systems: int) -> Floats:
+def _weights(config: RankSettings, pair: str, systems: int) -> Floats:
     """How often each system is drawn. The first row is the task as it is."""
     random = np.random.RandomState([config.bootstrap.seed, crc32(pair.encode())])
     picks = random.randint(systems, size=(config.bootstrap.resamples, systems, 1), dtype=np.int32)
@@ -101,7 +105,7 @@ class _Comparison:
         is_paired = ~np.isnan(differences)
         differences = np.where(is_paired, differences, 0)
         spread = np.sqrt((differences**2).sum(axis=1))
-        chances = statistics.normal_cdf(self._sums(differences) / np.where(spread, spread, 1))
+        chances = ndtr(self._sums(differences) / np.where(spread, spread, 1))
         return np.where(is_paired.any(axis=1), chances, np.nan)
 
     def _kendall(self, x: Floats, y: Floats) -> Floats:
@@ -151,7 +155,7 @@ def _mean(of_pairs: list[dict[Statistic, Floats]]) -> dict[Statistic, Floats]:
 
 def _estimates(
     own: dict[Statistic, Floats], peers: list[dict[Statistic, Floats]]
-) -> dict[Statistic, Estimate]:
+) -> dict[Statistic, AgreementValue]:
     estimates = {}
     for name, values in own.items():
         best = max((peer[name] for peer in peers if name in peer), key=lambda rival: rival[0])
@@ -162,7 +166,9 @@ def _estimates(
             low, high = intervals(values[0], resampled).round(_DECIMALS).tolist()
         is_behind = np.count_nonzero(leads <= 10**-_DECIMALS) < TAIL * len(leads)
         value = round(float(values[0]), _DECIMALS)
-        estimates[name] = Estimate(value, (low, high) if low < high else None, bool(is_behind))
+        estimates[name] = AgreementValue(
+            value, (low, high) if low < high else None, bool(is_behind)
+        )
     return estimates
 
 

@@ -10,19 +10,19 @@ from mtrank.model.judgments import Judgments
 from mtrank.problems import Problem, some
 from mtrank.rank import significance
 from mtrank.rank.human import wilcoxon
-from mtrank.rank.human.scores import Edits, Panel
+from mtrank.rank.human.scores import Edits, HumanScores
 
 SIGNIFICANCE = 0.05
 
 
-def rank_by_people(judgments: Judgments, panel: Panel, edits: Edits | None) -> HumanRanking:
-    scores, hter = panel.scores(), edits.rates() if edits else {}
+def rank_by_people(judgments: Judgments, given: HumanScores, edits: Edits | None) -> HumanRanking:
+    scores, hter = given.scores(), edits.rates() if edits else {}
     places = significance.places(-scores).tolist()
-    by_domain = {domain: panel.scores(domain).tolist() for domain in panel.named_domains}
+    by_domain = {domain: given.scores(domain).tolist() for domain in given.named_domains}
     judged, certainties = np.zeros((len(scores), 0), bool), None
-    if panel.by_segment is not None:
-        judged = ~np.isnan(panel.by_segment)
-        certainties = _certainties(panel, scores, _p_values(panel, panel.by_segment))
+    if given.by_segment is not None:
+        judged = ~np.isnan(given.by_segment)
+        certainties = _certainties(given, scores, _p_values(given, given.by_segment))
     results = {
         system: HumanResult(
             score=float(scores[at]),
@@ -32,7 +32,7 @@ def rank_by_people(judgments: Judgments, panel: Panel, edits: Edits | None) -> H
             by_domain={d: of[at] for d, of in by_domain.items() if not np.isnan(of[at])},
             hter=hter.get(system),
         )
-        for at, system in enumerate(panel.systems)
+        for at, system in enumerate(given.systems)
     }
     return HumanRanking(
         protocol=judgments.protocol,
@@ -62,9 +62,9 @@ def coverage_problems(pair: str, human: HumanRanking) -> list[Problem]:
     ]
 
 
-def _p_values(panel: Panel, by_segment: Floats) -> Floats:
+def _p_values(given: HumanScores, by_segment: Floats) -> Floats:
     table = np.full((len(by_segment),) * 2, np.nan)
-    by_domain = [by_segment[:, within] for within in panel.domains.values()]
+    by_domain = [by_segment[:, within] for within in given.domains.values()]
     for one, other in combinations(range(len(table)), 2):
         differences = [values[one] - values[other] for values in by_domain]
         paired = [values[~np.isnan(values)] for values in differences]
@@ -73,7 +73,7 @@ def _p_values(panel: Panel, by_segment: Floats) -> Floats:
     return table
 
 
-def _certainties(panel: Panel, scores: Floats, p_values: Floats) -> list[HumanCertainty]:
+def _certainties(given: HumanScores, scores: Floats, p_values: Floats) -> list[HumanCertainty]:
     beats = (p_values < SIGNIFICANCE) & (scores[:, None] > scores)
     ranges = significance.rank_ranges(beats).tolist()
     clusters = significance.clusters(-scores, beats).tolist()
@@ -84,10 +84,10 @@ def _certainties(panel: Panel, scores: Floats, p_values: Floats) -> list[HumanCe
             cluster=clusters[at],
             p_values={
                 rival: None if np.isnan(p) else p
-                for rival, p in zip(panel.systems, p_values[at].tolist(), strict=True)
+                for rival, p in zip(given.systems, p_values[at].tolist(), strict=True)
                 if rival != own
             },
-            beats=[panel.systems[rival] for rival in np.flatnonzero(beats[at])],
+            beats=[given.systems[rival] for rival in np.flatnonzero(beats[at])],
         )
-        for at, own in enumerate(panel.systems)
+        for at, own in enumerate(given.systems)
     ]

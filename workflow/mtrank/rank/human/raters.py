@@ -10,7 +10,7 @@ from mtrank.model.arrays import Flags, Floats
 from mtrank.model.human import AUTORANK
 from mtrank.model.scores import Scores
 from mtrank.rank.human.scores import scores_within
-from mtrank.rank.ranker import Field
+from mtrank.rank.ranker import AutoRanker
 from mtrank.rank.resample import Draws
 
 
@@ -29,7 +29,7 @@ class Rater:
 
 
 def automatic_raters(
-    field: Field,
+    ranker: AutoRanker,
     scores: Mapping[str, Scores],
     systems: list[str],
     within: Flags | None,
@@ -37,7 +37,7 @@ def automatic_raters(
 ) -> dict[str, Rater]:
     """`within` has a domain's segments. Scores that were given by system have no domains."""
     raters = {}
-    for name, metric in field.metrics.items():
+    for name, metric in ranker.metrics.items():
         given, sign = scores[name], 1 if metric.higher_is_better else -1
         if given.by_segment is None:
             if within is None:
@@ -50,8 +50,8 @@ def automatic_raters(
             by_system = np.vstack([observed, *resampled])
             parts = (by_system, *_by_segment(metric, values, mask))
             raters[name] = Rater(*(sign * part for part in parts))
-    if raters.keys() >= set(field.ranked):
-        return {AUTORANK: _autorank(field, raters)} | raters
+    if raters.keys() >= set(ranker.ranked):
+        return {AUTORANK: _autorank(ranker, raters)} | raters
     return raters
 
 
@@ -68,21 +68,21 @@ def _by_segment(metric: Metric, values: Floats, within: Flags) -> tuple[Floats, 
     return own, contributions
 
 
-def _autorank(field: Field, raters: dict[str, Rater]) -> Rater:
+def _autorank(ranker: AutoRanker, raters: dict[str, Rater]) -> Rater:
     """Once the scales are set, AutoRank is a weighted sum of the metrics, and so of segments."""
-    ranked = [raters[name] for name in field.ranked]
-    signs = [1 if field.metrics[name].higher_is_better else -1 for name in field.ranked]
+    ranked = [raters[name] for name in ranker.ranked]
+    signs = [1 if ranker.metrics[name].higher_is_better else -1 for name in ranker.ranked]
     tables = np.broadcast_arrays(*(s * r.by_system for s, r in zip(signs, ranked, strict=True)))
-    columns = dict(zip(field.ranked, tables, strict=True))
-    shares = field.shares({name: table[0] for name, table in columns.items()})
-    weights = [np.ptp(shares[name]) / (np.ptp(columns[name][0]) or 1) for name in field.ranked]
+    columns = dict(zip(ranker.ranked, tables, strict=True))
+    shares = ranker.shares({name: table[0] for name, table in columns.items()})
+    weights = [np.ptp(shares[name]) / (np.ptp(columns[name][0]) or 1) for name in ranker.ranked]
 
     def combined(parts: list[Floats | None]) -> Floats | None:
         terms = [w * part for w, part in zip(weights, parts, strict=True) if part is not None]
         return np.sum(terms, axis=0) if len(terms) == len(parts) else None
 
     return Rater(
-        -field.autorank(columns),
+        -ranker.autorank(columns),
         combined([rater.by_segment for rater in ranked]),
         combined([rater.contributions for rater in ranked]),
     )

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mtrank.metrics.base import Job, Metric
+from mtrank.metrics.base import Metric
 from mtrank.metrics.lexical.ter import Ter
+from mtrank.metrics.summary import system_scores
 from mtrank.model.arrays import Flags, Floats
 from mtrank.model.corpus import Corpus
 from mtrank.model.judgments import Judgments
-from mtrank.model.plan import PairPlan
-from mtrank.model.scores import system_scores
+from mtrank.model.plan import BoardPlan
+from mtrank.model.work import Job
 from mtrank.rank.resample import Draws
 
 MEAN = Metric(id="mean", label="Mean")
@@ -25,12 +26,14 @@ class Edits:
     signature: str
 
     @classmethod
-    def measure(cls, judgments: Judgments, plan: PairPlan) -> "Edits | None":
+    def measure(cls, judgments: Judgments, plan: BoardPlan) -> "Edits | None":
         """Several post-edits of one translation are averaged."""
         if not (edits := judgments.post_edits):
             return None
         edited, translations = [e.edited for e in edits], [e.translation for e in edits]
-        measured = HTER.measure(Corpus(plan.pair, None, {"": edited}, {"": translations}), Job())
+        measured = HTER.measure(
+            Corpus.loose(plan.board.pair, None, {"": edited}, {"": translations}), Job()
+        )
         systems = sorted({edit.system for edit in edits})
         cells = ([systems.index(e.system) for e in edits], [e.segment for e in edits])
         sums = np.zeros((len(systems), len(plan.segments), 2))
@@ -44,7 +47,7 @@ class Edits:
 
 
 @dataclass(frozen=True)
-class Panel:
+class HumanScores:
     """Higher is better. Systems run along the first axis."""
 
     systems: list[str]
@@ -54,7 +57,7 @@ class Panel:
     edits: Floats | None = None  # HTER's statistics, if they are all that there is
 
     @classmethod
-    def of(cls, judgments: Judgments, edits: Edits | None, plan: PairPlan) -> "Panel":
+    def of(cls, judgments: Judgments, edits: Edits | None, plan: BoardPlan) -> "HumanScores":
         systems, values, statistics = judgments.systems, judgments.by_segment, None
         if values is None and edits and not systems:
             systems, statistics = edits.systems, edits.statistics

@@ -9,9 +9,6 @@ import numpy as np
 
 from mtrank.model.arrays import Floats, Ints
 
-_GRID = np.linspace(-8, 8, 1601)
-_NORMAL_CDF = np.array([math.erfc(-z / math.sqrt(2)) / 2 for z in _GRID])
-
 
 def differences(scores: Floats) -> Floats:
     """Between every two systems, along the last axis."""
@@ -47,10 +44,6 @@ def midranks(scores: Floats, weights: Floats) -> Floats:
     """Doubled, and centred on 0. Pearson's correlation of them is Spearman's."""
     columns = range(scores.shape[-1])
     return np.asarray(sum(weights[:, [at]] * np.sign(scores - scores[:, [at]]) for at in columns))
-
-
-def normal_cdf(z: Floats) -> Floats:
-    return np.asarray(np.interp(z, _GRID, _NORMAL_CDF))
 
 
 def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:

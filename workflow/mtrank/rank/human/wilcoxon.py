@@ -1,14 +1,14 @@
 """WMT24's test: Wilcoxon's signed ranks in each domain, joined by Stouffer's method.
 
-SciPy gives the same p, but takes over a second for 13 differences with ties, and a pair of
+scipy.stats gives the same p, but takes over a second for 13 differences with ties, and a pair of
 languages needs hundreds of tests.
 """
 
 import math
 from collections.abc import Iterable
-from statistics import NormalDist
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from mtrank.model.arrays import Floats, Ints
 
@@ -24,8 +24,7 @@ def p_value(differences: Iterable[Floats]) -> float:
     ps = [p for p, size in tests if p < 1 or size > _EXACT_WITH_TIES]
     if not ps or 1 in ps:
         return 1.0
-    scores = [-NormalDist().inv_cdf(max(p, _SMALLEST)) for p in ps]
-    return _upper_tail(math.fsum(scores) / math.sqrt(len(tests)))
+    return float(ndtr(math.fsum(ndtri(np.maximum(ps, _SMALLEST))) / math.sqrt(len(tests))))
 
 
 def _signed_rank_test(differences: Floats) -> float:
@@ -36,7 +35,7 @@ def _signed_rank_test(differences: Floats) -> float:
     distance = abs(int((doubled_ranks * np.sign(nonzero)).sum()))
     has_ties = len(sizes) < len(differences)
     if len(differences) > (_EXACT_WITH_TIES if has_ties else _EXACT):
-        return 2 * _upper_tail(distance / math.sqrt((doubled_ranks**2).sum()))
+        return 2 * float(ndtr(-distance / math.sqrt((doubled_ranks**2).sum())))
     chances = _distribution(doubled_ranks)
     distances = np.abs(2 * np.arange(len(chances)) - doubled_ranks.sum())
     return float(chances[distances >= distance].sum())
@@ -49,7 +48,3 @@ def _distribution(ranks: Ints) -> Floats:
     for rank in ranks:
         chances = (chances + np.roll(chances, rank)) / 2
     return chances
-
-
-def _upper_tail(z: float) -> float:
-    return math.erfc(z / math.sqrt(2)) / 2

@@ -19,13 +19,13 @@ def export(pairs: list[str], options: Options, folder: Path) -> list[str]:
     config, batches = load_batches(pairs, options)
     files, report = {}, []
     for batch in progress(batches, "Exporting", " pairs"):
-        pair = batch.plan.pair
-        files[folder / f"{pair}.tsv"] = table_bytes(COLUMNS, table_rows(batch))
+        name = batch.plan.board.id
+        files[folder / f"{name}.tsv"] = table_bytes(COLUMNS, table_rows(batch))
         text = json.dumps(campaign(batch, config, options), ensure_ascii=False, indent=1)
-        files[folder / f"{pair}.pearmut.json"] = f"{text}\n".encode()
+        files[folder / f"{name}.pearmut.json"] = f"{text}\n".encode()
         segments = count(sum(map(len, batch.documents)), "segment")
         extent = f"{segments} in {count(len(batch.documents), 'document')}"
-        report.append(f"{pair}: {count(len(batch.texts), 'system')}, {extent}")
+        report.append(f"{name}: {count(len(batch.texts), 'system')}, {extent}")
     _write(folder, files)
     return report
 

@@ -6,6 +6,7 @@ import re
 from mtrank.collect.human.pearmut import guard
 from mtrank.config.task import Config
 from mtrank.files.tsv import as_text
+from mtrank.model.segments import deal
 from mtrank.render.slugs import slugs
 from mtrank.tools.export.batches import Batch, Options
 
@@ -26,30 +27,28 @@ def table_rows(batch: Batch) -> list[list[object]]:
         for system, texts in batch.texts.items():
             for at in document:
                 words = (labels.domains[at], labels.documents[at], batch.sources[at], texts[at])
-                key = [batch.plan.pair, as_text(system), batch.lines[at]]
+                key = [batch.plan.board.pair, as_text(system), batch.plan.lines[at]]
                 rows.append([*key, *map(as_text, words), "", ""])
     return rows
 
 
 def campaign(batch: Batch, config: Config, options: Options) -> dict[str, object]:
     """One annotator sees all systems' versions of a document, so strictness favours none."""
-    pair, stand_ins = batch.plan.pair, slugs(batch.texts)
+    pair, stand_ins = batch.plan.board.pair, slugs(batch.texts)
     models = {n: n if _SAFE_NAME.fullmatch(n) else f"[{stand_ins[n]}]" for n in batch.texts}
 
     def item(system: str, at: int) -> dict[str, object]:
         return {
-            "item_id": f"{pair}:{batch.lines[at]}",
+            "item_id": f"{pair}:{batch.plan.lines[at]}",
             "src": guard(batch.sources[at]),
             "tgt": {models[system]: guard(batch.texts[system][at])},
             "pair": pair,
-            "segment": batch.lines[at],
+            "segment": batch.plan.lines[at],
             "system": system,
             **({"post_edit": True} if options.post_edit else {}),
         }
 
-    shares: list[list[list[int]]] = [[] for _ in batch.documents[: options.annotators]]
-    for document in sorted(batch.documents, key=len, reverse=True):
-        min(shares, key=lambda share: sum(map(len, share))).append(document)
+    shares = deal(batch.documents, min(options.annotators, len(batch.documents)))
     tasks = [
         [[item(system, at) for at in document] for document in share for system in batch.texts]
         for share in shares
@@ -60,7 +59,7 @@ def campaign(batch: Batch, config: Config, options: Options) -> dict[str, object
     # No "seed": Pearmut would derive the annotators' and the dashboard's secrets from it.
     info = {"assignment": "task-based", "protocol": "ESA"}
     return {
-        "campaign_id": f"{slugs([config.name])[config.name]}_{pair}",
+        "campaign_id": f"{slugs([config.name])[config.name]}_{batch.plan.board.id}",
         "info": info | ({"textfield": "prefilled"} if options.post_edit else {}),
         **({"canary": batch.canary} if batch.canary else {}),
         "data": tasks,

@@ -1,36 +1,44 @@
 """Finding a release, downloaded or local, and making a task folder of it."""
 
-import shutil
-import tarfile
 import tempfile
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from http.client import HTTPException
-from lzma import LZMAError
 from pathlib import Path
 from urllib.request import urlopen
 
 from mtrank.files import layout
+from mtrank.files.archives import unpack
 from mtrank.problems import MtrankError, Problem
 from mtrank.runtime.progress import meter
 from mtrank.tools.releases import wmt24, wmt25
 from mtrank.tools.tasks import copy_file, new_task
 
-ARCHIVE_URL = "https://github.com/wmt-conference/{repository}/archive/HEAD.tar.gz"
+ARCHIVE_URL = "https://github.com/wmt-conference/{repository}/archive/{commit}.tar.gz"
 PRESETS = Path(__file__).with_name("presets")
 
 
 @dataclass(frozen=True)
 class Release:
     repository: str
+    commit: str
     landmark: Path  # a file by which the release's root is known
     convert: Callable[[Path, Path], list[str]]  # fills data/ from the root; returns notes
 
 
 RELEASES = {
-    "wmt24": Release("wmt24-news-systems", wmt24.WORKBOOK, wmt24.convert),
-    "wmt25": Release("wmt25-general-mt", wmt25.METADATA, wmt25.convert),
+    "wmt24": Release(
+        "wmt24-news-systems",
+        "06d9a95cb41f2d90989f49feb70c1cecf37ccf8c",
+        wmt24.WORKBOOK,
+        wmt24.convert,
+    ),
+    "wmt25": Release(
+        "wmt25-general-mt",
+        "56c0a513f64ba63500e222b25bf87ac2201cb1eb",
+        wmt25.METADATA,
+        wmt25.convert,
+    ),
 }
 
 
@@ -44,7 +52,7 @@ def import_release(name: str, task: Path, source: Path | None = None) -> list[st
 
 
 def _download(release: Release, target: Path) -> Path:
-    url = ARCHIVE_URL.format(repository=release.repository)
+    url = ARCHIVE_URL.format(repository=release.repository, commit=release.commit)
     try:
         with (
             urlopen(url, timeout=60) as response,
@@ -63,7 +71,7 @@ def _download(release: Release, target: Path) -> Path:
 def _find_root(release: Release, source: Path, scratch: Path) -> Path:
     """`source` is the release, its archive, or a folder that holds either."""
     if source.is_file():
-        _unpack(source, scratch)
+        unpack(source, scratch)
     folder = scratch if source.is_file() else source
     for root in (folder, *sorted(folder.glob("*"))):
         if (root / release.landmark).is_file():
@@ -73,15 +81,3 @@ def _find_root(release: Release, source: Path, scratch: Path) -> Path:
     cause = f"This is no copy of {release.repository}: it has no {release.landmark}."
     cure = "Name the release's folder, or an archive of it."
     raise MtrankError(Problem("no-release", cause, cure, source))
-
-
-def _unpack(archive: Path, target: Path) -> None:
-    try:
-        if zipfile.is_zipfile(archive):
-            shutil.unpack_archive(archive, target, "zip")
-        else:
-            with tarfile.open(archive) as tar:
-                tar.extractall(target, filter="data")
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError, LZMAError) as error:
-        cause = f"The archive cannot be unpacked: {str(error).splitlines()[0].rstrip(':')}."
-        raise MtrankError(Problem("bad-archive", cause, "Fetch it again.", archive)) from None

@@ -6,7 +6,7 @@ from typing import Any
 
 from mtrank.collect.formats import wmtjsonl
 from mtrank.collect.formats.subsets import Subsets
-from mtrank.collect.imported.matching import Frame
+from mtrank.collect.imported.matching import SegmentIndex
 from mtrank.collect.imported.reading import ImportedScores
 from mtrank.collect.parameters import printed_parameters
 from mtrank.config.task import load_config
@@ -84,7 +84,7 @@ def _copy_texts(root: Path, data: Path, systems: list[str]) -> list[str]:
         for pair, testset in testsets.items()
         if pair in released.given
         and all(fault.pair != pair for fault in faults)
-        and Frame.of_testset(testset).fits(released.given[pair])
+        and SegmentIndex.of_testset(testset).fits(released.given[pair])
     }
     _copy_documents(root / _TESTSET, data / "testset.jsonl", pairs)
     for system in systems:

@@ -1,0 +1,55 @@
+"""Writing the jobs' manifests, so that Snakemake sees what has changed."""
+
+import json
+import os
+import time
+from pathlib import Path
+
+from mtrank.files import layout
+from mtrank.tools.freshness import Freshness
+
+_DRY_RUN = Path(".snakemake/dry-run")
+
+
+def update_manifests(freshness: Freshness, is_dry_run: bool = False) -> dict[str, list[Path]]:
+    """Rewrite the manifests that have changed, and give each job's.
+
+    A dry run writes them elsewhere, because another run may be reading the real ones.
+    """
+    jobs = [
+        "collect",
+        "preflight",
+        *(f"score/{name}" for name in freshness.metrics),
+        "rank",
+        "render",
+    ]
+    faults = {job: freshness.faults(job) for job in jobs}
+    # An output that was altered, and not just deleted, is traced again from data/.
+    faults["collect"] += [
+        path
+        for found in faults.values()
+        for path in found
+        if path.exists() and not path.is_relative_to(layout.MANIFESTS)
+    ]
+    return {job: _update(job, freshness.manifests(job), faults[job], is_dry_run) for job in jobs}
+
+
+def _update(job: str, texts: dict[Path, str], faults: list[Path], is_dry_run: bool) -> list[Path]:
+    changed = {
+        p: text for p, text in texts.items() if not p.exists() or p.read_bytes() != text.encode()
+    }
+    repair = layout.MANIFESTS / job / "repair.json"
+    if (
+        unexplained := [str(path) for path in faults if path not in changed]
+    ) or not repair.exists():
+        # Snakemake passes over a newer input whose content it has seen, hence the time.
+        changed[repair] = json.dumps({"not as made": unexplained, "at": time.time()}, indent=1)
+    paths = {path: path for path in [*texts, repair]}
+    for path, text in changed.items():
+        paths[path] = _DRY_RUN / job / path.name if is_dry_run else path
+        paths[path].parent.mkdir(parents=True, exist_ok=True)
+        paths[path].write_bytes(text.encode())
+    if faults and not is_dry_run and (receipt := layout.receipt(job)).exists():
+        # A clock that is coarse, or was ahead, must not let the outputs look as new as these.
+        os.utime(receipt, (min(receipt.stat().st_mtime, time.time() - 5),) * 2)
+    return list(paths.values())
