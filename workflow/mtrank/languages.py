@@ -49,7 +49,7 @@ class Language:
 
 @cache
 def parse_pair(pair: str) -> tuple[Language, Language]:
-    """The source and the target language of a name such as `en-sr_Latn_RS`."""
+    """Give the source and the target language of a name such as `en-sr_Latn_RS`."""
     if not (match := PAIR_NAME.fullmatch(pair)):
         raise _not_a_pair(pair, "it is not two language codes joined by a hyphen")
     return _parse_language(match[1], pair), _parse_language(match[2], pair)
@@ -64,12 +64,12 @@ def is_pair(name: str) -> bool:
 
 
 def pair_key(written: str) -> str:
-    """The same for every spelling of a pair: `en-de`, `EN-DE`, `en_de`."""
+    """Give one key for every spelling of a pair: `en-de`, `EN-DE`, `en_de`."""
     return written.casefold().replace("_", "-")
 
 
 def find_pair(written: str, known: Iterable[str] = ()) -> str:
-    """The known pair that is meant, or else the name in its usual spelling."""
+    """Give the known pair that is meant, or else the name in its usual spelling."""
     key = pair_key(written)
     if match := next((pair for pair in known if pair_key(pair) == key), None):
         return match

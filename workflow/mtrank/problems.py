@@ -58,7 +58,7 @@ def gather(problems: list[Problem], pair: str = "", system: str = "") -> Iterato
 
 @contextmanager
 def explaining_os_errors() -> Iterator[None]:
-    """A full disk or a missing permission is for the user to cure, and needs no traceback."""
+    """Turn a full disk or a missing permission into a message, with no traceback."""
     try:
         yield
     except OSError as error:
@@ -72,7 +72,7 @@ def stop_on_errors(problems: Sequence[Problem]) -> None:
 
 
 def format_report(problems: Iterable[Problem]) -> str:
-    """One line per problem, with errors last, where the eye lands."""
+    """Give one line per problem, with errors last, where the eye lands."""
     lines = []
     seen: Counter[tuple[str, str, Path | None]] = Counter()
     for problem in sorted(problems, key=lambda problem: problem.severity == "error"):

@@ -1,10 +1,8 @@
-# The collected files are ancient here: manifests say when the texts have changed, so that new
-# judgments or metadata score nothing.
 checkpoint preflight:
     """List the metrics to compute, and check their packages, keys and budget."""
     input:
         manifests=pipeline.manifests("preflight"),
-        collected=ancient(layout.COLLECTED),
+        collected=pipeline.after("preflight", layout.COLLECTED),
     output:
         allowances=layout.ALLOWANCES,
         receipt=layout.receipt("preflight"),
@@ -23,8 +21,7 @@ rule score_reference:
     """Score every board with one metric."""
     input:
         manifests=pipeline.manifests("score"),
-        collected=ancient(layout.COLLECTED),
-        preflight=pipeline.preflight,
+        collected=pipeline.after("score", layout.COLLECTED, *pipeline.checks),
         parts=pipeline.parts,
     output:
         scores=directory(layout.SCORES / "{metric}"),
@@ -57,8 +54,7 @@ rule score_part:
     """Fill the cache with one share of a metric's documents, on a GPU of its own."""
     input:
         manifests=pipeline.manifests("score"),
-        collected=ancient(layout.COLLECTED),
-        preflight=pipeline.preflight,
+        collected=pipeline.after("score", layout.COLLECTED, *pipeline.checks),
     output:
         temp(touch(layout.PARTS / "{metric}.{part}")),
     log:

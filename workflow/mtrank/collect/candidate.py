@@ -23,7 +23,7 @@ class Candidate:
 
 
 def read_candidate(file: Path, task: Path, config: IntakeSettings, pair: str | None) -> Candidate:
-    """Raises with every fault that would keep the file out. No reference is read."""
+    """Read a submission, and raise every fault that would keep it out. No reference is read."""
     file.stat()  # a missing file is the first thing to say
     role, data = _role(file), task / layout.DATA
     role = replace(role, pair=pair or role.pair)
@@ -53,7 +53,7 @@ def read_candidate(file: Path, task: Path, config: IntakeSettings, pair: str | N
 
 
 def _role(file: Path) -> Role:
-    """That of the file's name in data/systems/; any other name is line-aligned text."""
+    """Give the role of the file's name in data/systems/. Any other name is line-aligned text."""
     role = role_of(f"systems/{file.name}")
     if role and role.kind in SUBMISSION_KINDS:
         return role
@@ -61,7 +61,7 @@ def _role(file: Path) -> Role:
 
 
 def _guess_pair(file: Path, texts: TextReader) -> str:
-    """From the file's folder or name, or else the task's only pair."""
+    """Take the pair from the file's folder or name, or else the task's only one."""
     words = [*file.name.split("."), file.absolute().parent.name]
     pairs = sorted(texts.testsets)
     named = [pair for word in words if (pair := find_pair(word, pairs)) in pairs]

@@ -17,7 +17,7 @@ def choose_metrics(
     imported: Collection[str],
     ranked_references: Collection[str] = (),
 ) -> MetricChoice:
-    """`has_references` is None where only scores were given, and nothing was said."""
+    """Choose a board's metrics. `has_references` is None where data/ has only scores."""
     pair, metrics = board.pair, config.active_metrics()
     ranked = [metrics[name] for name in config.metrics]
     extra = [metrics[name] for name in config.extra_metrics]

@@ -54,7 +54,7 @@ def read_folder(root: Path, config: CollectSettings) -> Folder:
 
 
 def _move_references(texts: TextReader, config: CollectSettings) -> None:
-    """A reference that is ranked is no longer one: nothing is scored against itself."""
+    """Turn the references that are ranked into submissions: nothing is scored against itself."""
     known = {"": {name for testset in texts.testsets.values() for name in testset.references}}
     for pair, testset in texts.testsets.items():
         known[pair] = set(testset.references)

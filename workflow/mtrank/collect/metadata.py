@@ -30,7 +30,7 @@ class Metadata:
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)  # by system and pair
 
     def info(self, system: str, pair: str) -> SystemInfo:
-        """The system's own row, overlaid with the filled cells of its row for this pair."""
+        """Give the system's own row, overlaid with the filled cells of its row for this pair."""
         keys = ((system, ""), (system, pair_key(pair)))
         layers = [self.rows[key] for key in keys if key in self.rows]
         if not layers:

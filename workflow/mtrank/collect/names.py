@@ -85,7 +85,7 @@ def list_files(root: Path, problems: list[Problem]) -> Files:
 
 
 def role_of(name: str) -> Role | None:
-    """`name` is relative to data/."""
+    """Tell a file's role from its name, which is relative to data/."""
     name = unicodedata.normalize("NFC", unpacked_name(name))  # macOS decomposes accents in names
     for kind, pattern in _COMPILED:
         if match := pattern.fullmatch(name):
@@ -97,7 +97,7 @@ def role_of(name: str) -> Role | None:
 
 
 def _unread(name: str, path: Path) -> Problem:
-    """A misnamed input is an error, because the ranking would silently go without it."""
+    """Report a file that nothing reads. In an input folder, the ranking would lack it."""
     top = name.partition("/")[0]
     problem = Problem("unread-file", "Nothing reads this file.", file=path)
     if form := _FORMS.get(top.casefold()):
@@ -107,7 +107,7 @@ def _unread(name: str, path: Path) -> Problem:
 
 
 def _pair_in_name(stem: str, last_only: bool) -> dict[str, str]:
-    """As in wmttest2023.en-de.all.xml, or SYSTEM.en-de.xml."""
+    """Find a pair in a name such as wmttest2023.en-de.all.xml or SYSTEM.en-de.xml."""
     words = stem.split(".")
     for word in words[1:][-1:] if last_only else words:
         # These words are language codes too, but "src-ref" means no pair.

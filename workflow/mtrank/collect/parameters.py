@@ -17,7 +17,7 @@ _BILLIONS = {"m": 1e-3, "b": 1.0, "t": 1e3}
 
 
 def printed_parameters(written: str) -> str | None:
-    """Whole billions, or "<1"; None if the text is not a count."""
+    """Give a parameter count as whole billions or "<1", or None if the text is no count."""
     text = written.strip().casefold()
     if re.fullmatch(r"<\s*1\s*b?", text):
         return "<1"

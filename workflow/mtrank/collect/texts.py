@@ -19,7 +19,7 @@ SUBMISSION_KINDS = ("output", "jsonl system", "xml system")
 
 @dataclass
 class TextReader:
-    """`problems` has what is wrong apart from the submissions' own faults."""
+    """Reads test sets and submissions. `problems` gets all but the submissions' own faults."""
 
     config: IntakeSettings
     subsets: Subsets
@@ -82,7 +82,7 @@ class TextReader:
             self.problems.append(replace(fault, cause=cause))
 
     def _sort_companions(self, files: Files) -> tuple[dict[str, Path], Path | None]:
-        """The references by name, and the file of documents."""
+        """Give the references by name, and the file of documents."""
         by_name: dict[str, Path] = {}
         for role, path in files:
             name = (role.name or "ref") if role.kind == "reference" else ""
@@ -114,7 +114,7 @@ class TextReader:
             self.submissions += file.submissions(testset, self.config.realign)
 
     def _close_open_ends(self, pairs: Iterable[str]) -> None:
-        """An XML file of sources alone serves each pair from its language that has no others."""
+        """Let an XML file of sources alone serve each pair from its language that has none."""
         for file in self._open_ended:
             for pair in file.fitting(set(pairs) - self.testsets.keys()):
                 with gather(self.problems, pair):

@@ -9,7 +9,7 @@ def announce_task(task: Path) -> None:
 
 
 def print_table(rows: list[list[str]]) -> None:
-    """The first column to the left, and the others to the right."""
+    """Print a table, with the first column to the left and the others to the right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for name, *cells in rows:
         print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")

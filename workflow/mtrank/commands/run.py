@@ -30,7 +30,7 @@ def _split(option: str) -> list[str]:
 
 
 def _hand_over(task: Path, options: list[str]) -> None:
-    """Snakemake ends the process with its own status."""
+    """Run Snakemake, which ends the process with its own status."""
     from mtrank.files.yamlfiles import read_yaml
     from mtrank.tools.tasks import require_task
 

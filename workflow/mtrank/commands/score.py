@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _split_files(lists: list[list[str]], hypotheses: list[str]) -> tuple[list[str], list[str]]:
-    """In `-r REF HYP...`, the option takes one file, and the rest are the hypotheses."""
+    """Tell references from hypotheses: in `-r REF HYP...`, the option takes one file."""
     if not hypotheses and lists:
         *earlier, (reference, *hypotheses) = lists
         lists = [*earlier, [reference]]

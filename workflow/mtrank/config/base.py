@@ -75,5 +75,5 @@ class Settings(BaseModel):
 
 
 def validate(kind: type[Kind], values: dict[str, Any]) -> Kind:
-    """A dataclass from settings as they were written."""
+    """Build a dataclass from settings as they were written."""
     return cast(Kind, adapter(kind).validate_python(values))

@@ -24,7 +24,7 @@ KINDS: dict[str, type[Metric]] = {
 
 
 def define_metric(name: str, options: dict[str, Any]) -> Metric:
-    """A new metric of some kind, a variant of a built-in one, or a built-in one adjusted."""
+    """Make a new metric of some kind, a variant of a built-in one, or a built-in one adjusted."""
     if not is_usable_id(name):
         raise ValueError("Choose a new id, of lower-case letters, digits and . + _ -")
     given = without_unset(options)

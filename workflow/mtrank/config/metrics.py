@@ -42,7 +42,7 @@ class MetricSettings(MetricDefinitions):
         return ids
 
     def active_metrics(self) -> dict[str, Metric]:
-        """The metrics that some pair may use."""
+        """Give the metrics that some pair may use."""
         ids = [*self.metrics, *self.extra_metrics]
         declared = any(pair.low_resource for pair in self.pairs.values())
         if declared or any(self.metric(name).is_learned for name in self.metrics):

@@ -10,7 +10,7 @@ from mtrank.problems import Problem
 
 
 def read_overrides(given: Any) -> dict[str, object]:
-    """From Snakemake's config settings. Its own reading makes 1.1 of a system named 1.10."""
+    """Read --configfile and --config anew: Snakemake makes 1.1 of a system named 1.10."""
     overrides: dict[str, object] = {}
     for path in given.configfiles:
         overrides |= read_yaml(path)

@@ -69,7 +69,7 @@ class Store(Mapping[str, Any]):
         return len(self._values)
 
     def put(self, key: str, value: object) -> None:
-        """The value outlives this process at once, and a power cut after `sync`."""
+        """Store a value. It outlives this process at once, and a power cut after `sync`."""
         encoded = json.dumps(value, separators=(",", ":")).encode()
         entry = b"%s\t%s" % (key.encode(), encoded)
         file = self._file or self._start_file()

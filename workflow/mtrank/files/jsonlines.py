@@ -16,7 +16,7 @@ Row = TypeVar("Row")
 def read_rows(
     path: Path, adapter: TypeAdapter[Row], on_fault: Callable[[Problem, str], object]
 ) -> Iterator[tuple[int, Row]]:
-    """Each good line's number and value. A bad line goes to `on_fault`, with its text."""
+    """Yield each good line's number and value. A bad line goes to `on_fault`, with its text."""
     faults = 0
     for number, line in stream_lines(path):
         try:

@@ -31,7 +31,7 @@ def receipt(job: str) -> Path:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """Every file, through links, without what editors and file managers leave behind."""
+    """List every file, through links, less what editors and file managers leave behind."""
     found = []
     for path in sorted(folder.iterdir()) if folder.is_dir() else []:
         if not _is_litter(path.name):

@@ -46,7 +46,7 @@ class Row:
         return _BOOLEANS.get(word)
 
     def number(self, column: str) -> float | None:
-        """A decimal comma is taken as such: no score or line number groups its thousands."""
+        """Read a number. A comma is a decimal one: no score or line number groups thousands."""
         text = self[column].replace("−", "-")
         if _PLAIN_NUMBER.fullmatch(text):
             return float(text)
@@ -68,7 +68,7 @@ class Row:
 def read_table(
     path: Path, required: Sequence[str], problems: list[Problem], has_bare_quotes: bool = False
 ) -> tuple[Row, Iterator[Row]]:
-    """The header is the first row that names the required columns; it tells the delimiter.
+    """Read a table, whose header is the first row that names the required columns.
 
     With `has_bare_quotes`, a quote between tabs is text, unless it encloses a whole cell.
     """

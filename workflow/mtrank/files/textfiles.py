@@ -24,13 +24,13 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> list[str]:
-    """Only LF and CRLF end a line: a lone CR, U+0085 or U+2028 belongs to its segment."""
+    """Read the lines, which only LF and CRLF end: a lone CR, U+0085 or U+2028 is text."""
     lines = read_text(path).replace("\r\n", "\n").split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
 def stream_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers, from a file too large to hold."""
+    """Yield the lines that are not blank, with their numbers, from a file too large to hold."""
     number = size = 0
     with _opened(path, limits.JSON_LINES_BYTES) as file:
         while line := file.readline(limits.JSON_LINE_BYTES + 1):
@@ -47,7 +47,7 @@ def stream_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A crash leaves the old file or the new one, and never a part."""
+    """Write a file so that a crash leaves the old one or the new one, and never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(content)

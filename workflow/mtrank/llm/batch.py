@@ -49,7 +49,7 @@ class BatchRun:
         self.last_fault: tuple[int | None, object] = (None, "the batches expired")
 
     async def run(self, work: Work | None) -> None:
-        """With no work, only collect what an earlier run left."""
+        """Collect what an earlier run left, and then run the work, if there is any."""
         with self.journal.store:
             async with sdk.connect(self.endpoint) as self.client:
                 # Asking twice is safe for all but the creation of a batch.
@@ -88,7 +88,7 @@ class BatchRun:
                 raise sdk.explain_status(self.endpoint, *self.last_fault)
 
     def _lines(self, work: Work, holds: list[float]) -> Iterator[bytes]:
-        """The next request of each dialogue, as far as the budget and the queue allow."""
+        """Give the next request of each dialogue, as far as the budget and the queue allow."""
         finished, is_full = 0, False
         for group, dialogues in work:
             replies, seen = Replies(self.archive, group), set()

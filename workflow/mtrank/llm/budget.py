@@ -28,7 +28,7 @@ def refuse_over_budget(estimate_usd: float, budget_usd: float) -> None:
 
 
 class Budget:
-    """Each request holds back the most that it could cost, until its bill is known."""
+    """Holds back the most that each request could cost, until its bill is known."""
 
     def __init__(self, endpoint: Endpoint, limit_usd: float) -> None:
         self.endpoint, self.limit = endpoint, limit_usd
@@ -37,7 +37,7 @@ class Budget:
         self._dearest: float | None = None
 
     def hold(self, request: Request) -> float | None:
-        """None if the request has to wait for others to be billed. Raises if none is open."""
+        """Reserve a request's cost. Give None if it must wait for a bill; raise if none is due."""
         worst = self.endpoint.cost(_INPUT_MARGIN * request.input_tokens, request.max_tokens)
         if not worst:
             return 0.0

@@ -19,7 +19,7 @@ _ABOUT_THE_TEXT = re.compile(
 
 
 def connect(endpoint: Endpoint, tls: ssl.SSLContext | bool = True) -> openai.AsyncOpenAI:
-    """It never retries by itself: the callers know the rate, the budget and what is safe."""
+    """Make a client that never retries: its callers know the rate, the budget and what is safe."""
     http = openai.DefaultAsyncHttpxClient(
         verify=tls, trust_env=not endpoint.is_local, follow_redirects=False
     )
@@ -48,7 +48,7 @@ def is_transient(error: openai.APIError) -> bool:
 
 
 def may_be_billed(error: openai.APIError) -> bool:
-    """The server may have done the work, though no reply of use came."""
+    """Tell whether the server may have done the work, though no reply of use came."""
     return type(error) is openai.APIError or isinstance(error.__cause__, httpx2.ReadTimeout)
 
 
@@ -60,7 +60,7 @@ def is_completion(body: object) -> bool:
 
 
 def refuses_the_text(status: int | None, body: object) -> bool:
-    """A filter or an overlong prompt: it costs one segment its score, and stops nothing."""
+    """Tell a filter or an overlong prompt, which costs one segment its score and stops nothing."""
     return status in (400, 413, 422) and bool(_ABOUT_THE_TEXT.search(str(body).lower()))
 
 
@@ -100,6 +100,6 @@ def explain_status(endpoint: Endpoint, status: int | None, body: object) -> Mtra
 
 
 def without_key(endpoint: Endpoint, text: str) -> str:
-    """Servers echo a key that they refuse, whole or in part."""
+    """Remove the key from a text: servers echo one that they refuse, whole or in part."""
     key = endpoint.key()
     return re.sub(r"\S*\*{4,}\S*", "[key]", text.replace(key, "[key]") if key else text)

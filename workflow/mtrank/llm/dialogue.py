@@ -49,5 +49,5 @@ def estimate_tokens(text: str) -> int:
 
 
 def answer_of(reply: str) -> str:
-    """The reply without a reasoning model's thoughts."""
+    """Give the reply without a reasoning model's thoughts."""
     return re.sub(r"(?s)<think>.*?(</think>|$)", "", reply).strip()

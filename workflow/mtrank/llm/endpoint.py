@@ -93,7 +93,7 @@ class Endpoint:
         return key
 
     def sampling(self) -> dict[str, Any]:
-        """The parameters that shape a reply: only those that every provider takes."""
+        """Give the parameters that shape a reply: only those that every provider takes."""
         if self.temperature == "default":
             return {"model": self.model}
         return {"model": self.model, "temperature": float(self.temperature)}

@@ -25,7 +25,7 @@ class Journal:
         return created
 
     def pending(self) -> dict[str, tuple[int, float]]:
-        """For each file whose replies are still to come: its requests, and when it was sent."""
+        """Map each file whose replies are still to come to its requests, and when it was sent."""
         files = dict.fromkeys(key.rpartition(" ")[0] for key in self.store)
         return {
             # Either of its lines is enough, should the other be damaged.

@@ -6,7 +6,7 @@ _SCRIPTS = {"Hans": "Simplified Chinese", "Hant": "Traditional Chinese"}
 
 
 def language_names(board: Board) -> tuple[str, str]:
-    """The target's name has its script too, so that a reply in another counts as wrong."""
+    """Name both languages, the target with its script, so that another script counts as wrong."""
     source, target = board.languages
     script = _SCRIPTS.get(target.script) or target.script_name
     return source.name, f"{target.name}, in {script} script"

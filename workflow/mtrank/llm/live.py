@@ -175,7 +175,7 @@ class LiveRun:
         raise openai.APIError("it is not a chat completion", answer.request, body=None)
 
     async def _sync(self, replies: Replies) -> None:
-        """One fsync serves all the replies that came while the last one ran."""
+        """Flush the replies to disk. One fsync serves all that came while the last one ran."""
         async with self.syncing:
             if replies in self.unsynced:
                 self.unsynced.discard(replies)

@@ -23,7 +23,7 @@ class Pacer:
         self._throttled: tuple[float, float] | None = None  # when, and to what rate
 
     async def wait(self, tokens: int) -> float:
-        """Returns the tokens that were booked. One caller at a time."""
+        """Wait for a request's turn, and return the tokens booked. One caller at a time."""
         while (delay := max(self._next_request, self._next_token) - monotonic()) > 0:
             await asyncio.sleep(min(delay, 0.5))
         now, booked = monotonic(), tokens * self._token_ratio
@@ -42,7 +42,7 @@ class Pacer:
             self._token_ratio += 0.1 * (used / estimated - self._token_ratio)
 
     def throttle(self, sent: float) -> None:
-        """After a 429, fall to just under the rate that the server has been taking."""
+        """Slow down after a 429, to just under the rate that the server has been taking."""
         now = monotonic()
         if self._accepted:
             self._accepted.pop()
@@ -53,7 +53,7 @@ class Pacer:
         self._throttled = (now, max(rate, _SLOWEST_PER_S))
 
     def _learned_rate(self, now: float) -> float:
-        """It climbs slowly at first, near the rate that was refused, and then ever faster."""
+        """Give the rate to try. It climbs slowly near the one refused, and then ever faster."""
         if not self._throttled:
             return float("inf")
         since, rate = self._throttled

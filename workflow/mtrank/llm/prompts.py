@@ -22,7 +22,7 @@ class Prompt:
         return digest(self.steps)[:12]
 
     def fill(self, step: str, languages: tuple[str, str], **texts: str) -> list[Message]:
-        """One pass of substitution, so nothing in a text is ever read as a placeholder."""
+        """Fill in a step's messages, in one pass, so that no text is read as a placeholder."""
         values = texts | {
             f"{name}_json": json.dumps(texts[name], ensure_ascii=False) for name in texts
         }

@@ -12,7 +12,7 @@ _NO_ANSWER = ("content_filter", "tool_calls", "function_call", "error", "abort")
 
 
 def model_folder(cache: Path, endpoint: Endpoint) -> Path:
-    """By the model's name alone, so that moving a server buys nothing again."""
+    """Name the folder by the model alone, so that moving a server buys nothing again."""
     return cache_folder(cache, endpoint.model, "replies", endpoint.model)
 
 
@@ -40,7 +40,7 @@ class Replies:
         self.store = Store(model_folder(archive.cache, archive.endpoint) / group)
 
     def key(self, request: Request) -> str:
-        """A higher limit makes a new request only of one that was cut off."""
+        """Give a request's cache key. A higher limit changes it only if the reply was cut off."""
         key = digest(self.endpoint.sampling(), request.messages, request.attempt)
         if key in self.store:
             entry = self.store[key]
@@ -78,7 +78,7 @@ class Replies:
 def billed(
     endpoint: Endpoint, response: dict[str, Any], guess: tuple[int, int]
 ) -> tuple[int, float]:
-    """Tokens and dollars, by the server's count or, if it gives none, by ours."""
+    """Give tokens and dollars, by the server's count or, if it gives none, by ours."""
     usage = response.get("usage") or {}
     given, made = usage.get("prompt_tokens"), usage.get("completion_tokens")
     given, made = (guess[0] if given is None else given), (guess[1] if made is None else made)

@@ -17,7 +17,7 @@ DEFAULT_MISSING_SHARE = 0.05  # of a system's segments, that a metric may leave 
 
 
 class Family(StrEnum):
-    """Each family has its own Snakemake rule."""
+    """The kinds of metric, each with its own Snakemake rule."""
 
     REFERENCE = "reference"
     QE = "qe"
@@ -67,11 +67,11 @@ class Metric:
         return self.is_costly or bool(self.extra)
 
     def settings(self) -> dict[str, object]:
-        """What decides a score and is known before the metric runs."""
+        """Give what decides a score and is known before the metric runs."""
         raise NotImplementedError
 
     def signature(self, **found: object) -> str:
-        """`found` adds what the pair or the machine decided."""
+        """Give the metric's signature. `found` adds what the pair or the machine decided."""
         settings = self.settings() | found
         return "|".join([self.id, *(f"{key}:{value}" for key, value in settings.items())])
 
@@ -79,23 +79,23 @@ class Metric:
         raise NotImplementedError
 
     def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
-        """`corpora` can be gone through more than once, and holds one in memory at a time."""
+        """Measure each corpus. They can be gone through again, and are loaded one at a time."""
         return (self.measure(corpus, job) for corpus in corpora)
 
     def from_totals(self, totals: Floats) -> Floats:
-        """A corpus-level metric's scores, from statistics that were summed over segments."""
+        """Compute a corpus-level score from statistics that were summed over segments."""
         raise NotImplementedError
 
     def obstacle(self) -> str | None:
-        """Why mtrank can never compute the metric as it is defined, if so."""
+        """Say why mtrank can never compute the metric as it is defined, if so."""
         return None
 
     def obstacle_in(self, corpus: Corpus) -> str | None:
         """Say why the metric cannot score this corpus, if it cannot."""
         if self.references is References.REQUIRED and not corpus.references:
-            return self.obstacle() or "it needs a reference"
+            return self.obstacle() or f"{self.id} needs a reference"
         if self.needs_sources and corpus.sources is None:
-            return self.obstacle() or "it needs the source"
+            return self.obstacle() or f"{self.id} needs the source"
         return self.obstacle()
 
     def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
@@ -108,16 +108,16 @@ class Metric:
         """Raise if a key, a login or a licence is missing."""
 
     def interpreter(self) -> str | None:
-        """The Python that runs the metric's job, if not the workflow's own."""
+        """Give the Python that runs the metric's job, if not the workflow's own."""
         return None
 
     def environment(self) -> str:
-        """The name of its file in workflow/envs/."""
+        """Give the name of its file in workflow/envs/."""
         return "mtrank"
 
     def uses_gpu(self) -> bool:
         return False
 
     def job_count(self) -> int:
-        """How many jobs share the work. Above 1, they fill the cache for a last one to read."""
+        """Say how many jobs share the work. Above 1, they fill the cache for a last one to read."""
         return 1

@@ -17,14 +17,14 @@ _FAMILIES = {
 
 
 def built_in() -> Iterator[Metric]:
-    """A module is imported once it is reached, so that BLEU does not wait for the judges."""
+    """Yield the built-in metrics, importing each late, so that BLEU does not wait for judges."""
     for family, modules in _FAMILIES.items():
         for module in modules:
             yield from import_module(f"mtrank.metrics.{family}.{module}").METRICS
 
 
 def look_up(name: str) -> Metric | None:
-    """A built-in metric, or else another package's."""
+    """Give a built-in metric, or else another package's."""
     return next((metric for metric in built_in() if metric.id == name), None) or plugins.load(name)
 
 
@@ -41,7 +41,7 @@ def find_metric(name: str, also_known: Iterable[str] = (), file: Path | None = N
 
 
 def by_written_name(metrics: Iterable[Metric]) -> dict[str, Metric]:
-    """Metrics under every name that a table may call them, case-folded. Ids take precedence."""
+    """Map every name that a table may call a metric, case-folded, to it. Ids take precedence."""
     metrics = list(metrics)
     others = {name.casefold(): m for m in metrics for name in (m.label, *m.aliases)}
     return others | {metric.id: metric for metric in metrics}

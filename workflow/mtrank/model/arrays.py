@@ -11,7 +11,7 @@ Flags = NDArray[np.bool_]
 
 
 class _AsLists:
-    """Pydantic is imported only once a record is saved or loaded: `mtrank score` does neither."""
+    """Stores an array as lists. It imports Pydantic late, since `mtrank score` stores nothing."""
 
     @staticmethod
     def __get_pydantic_core_schema__(*_: object) -> object:

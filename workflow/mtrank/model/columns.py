@@ -8,6 +8,6 @@ HUMAN = ("human_place", "human_rank_low", "human_rank_high", "human_cluster", "h
 
 
 def is_usable_id(metric: str) -> bool:
-    """A metric's id names a file, and a column here and in score tables."""
+    """Tell whether an id can name a metric's files, and its column here and in score tables."""
     taken = {*LEADING, *TRAILING, *HUMAN, "segment", "metric", "score"}
     return metric not in taken and bool(re.fullmatch(r"[a-z0-9][a-z0-9.+_-]*", metric))

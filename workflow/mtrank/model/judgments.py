@@ -18,7 +18,7 @@ class PostEdit:
 
 @dataclass(frozen=True)
 class Judgments:
-    """Higher is better, so MQM's penalties are negated."""
+    """People's scores in one board. Higher is better, so MQM's penalties are negated."""
 
     protocol: Protocol  # HTER if there are post-edits and no scores
     systems: list[str]  # those with scores; a reference that people judged is one of them

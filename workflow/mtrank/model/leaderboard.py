@@ -15,7 +15,7 @@ def columns(ranking: Ranking, metrics: Iterable[str]) -> list[str]:
 
 
 def row(board: BoardRanking, standing: Standing) -> dict[str, object]:
-    """Text is as written: whoever writes it must keep it from becoming a formula."""
+    """Give a standing's cells. Whoever writes their text must keep it from becoming a formula."""
     return {
         "pair": board.plan.board.pair,
         "system": standing.system,

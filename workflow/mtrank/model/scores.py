@@ -22,13 +22,13 @@ class Scores:
     cost_usd: float = 0.0
 
     def rows(self, systems: list[str]) -> Floats:
-        """These systems' part of `by_segment`, in this order."""
+        """Give these systems' part of `by_segment`, in this order."""
         assert self.by_segment is not None
         places = {system: at for at, system in enumerate(self.by_system)}
         return self.by_segment[[places[system] for system in systems]]
 
     def missing(self) -> dict[str, int]:
-        """The number of segments without a score, for each system that has any."""
+        """Count the segments without a score, for each system that has any."""
         if self.by_segment is None or self.by_segment.ndim > 2:
             return {}
         counts = np.isnan(self.by_segment).sum(axis=1).tolist()

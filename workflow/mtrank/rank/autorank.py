@@ -12,7 +12,7 @@ _ROUNDING = 1e-12
 
 
 def autorank(scores: Floats, method: Method, scale_to: int | None = None) -> Floats:
-    """Ranks by system, from scores by system and metric in which higher is better.
+    """Rank systems by their scores, given by system and metric, in which higher is better.
 
     1 is best, and `scale_to` (by default the number of systems) is worst. Any leading axes, such
     as resamples, are ranked independently.
@@ -25,7 +25,7 @@ def autorank(scores: Floats, method: Method, scale_to: int | None = None) -> Flo
 
 
 def metric_shares(scores: Floats, method: Method, scale_to: int | None = None) -> Floats:
-    """By system and metric: what the metric adds to the AutoRank. A row sums to AutoRank - 1."""
+    """Give what each metric adds to each system's AutoRank. A row sums to AutoRank - 1."""
     worst, metrics = scale_to or len(scores), scores.shape[1]
     if method == "wmt24":
         return np.asarray((_to_ranks(scores, worst, _noise(scores)) - 1) / metrics)
@@ -37,7 +37,7 @@ def metric_shares(scores: Floats, method: Method, scale_to: int | None = None) -
 
 
 def robust_scale(scores: Floats) -> Floats:
-    """WMT25's z: the distance from the median, over the span from the lower quartile to the top."""
+    """Compute WMT25's z: the distance from the median, over the span from quartile to top."""
     ordered = np.sort(scores, axis=-2)
     low, quartile, median, top = (_quantile(ordered, share) for share in (0, 0.25, 0.5, 1))
     noise = _noise(scores)
@@ -46,7 +46,7 @@ def robust_scale(scores: Floats) -> Floats:
 
 
 def _quantile(ordered: Floats, share: float) -> Floats:
-    """As np.quantile, which takes several times as long as a sort on thousands of short rows."""
+    """Compute np.quantile, which is several times slower on thousands of short rows."""
     position = share * (ordered.shape[-2] - 1)
     below, above = ordered[..., [math.floor(position)], :], ordered[..., [math.ceil(position)], :]
     return np.asarray(below + (above - below) * (position % 1))

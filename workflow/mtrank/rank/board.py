@@ -18,7 +18,7 @@ Selector = Callable[[Floats], Flags]
 
 
 def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores]) -> BoardRanking:
-    """`scores` has each metric that the board shows, with the systems in any order."""
+    """Rank a board. `scores` has each metric that it shows, with the systems in any order."""
     ranker, systems = AutoRanker.of(config, plan), sorted(plan.systems)
     metrics = ranker.metrics
     observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}

@@ -38,7 +38,7 @@ def by_metric(
 def by_domain(
     ranker: AutoRanker, segments: Segments, by_segment: Columns
 ) -> dict[str, list[DomainResult]]:
-    """A domain is left out if some system has no score in it on a ranked metric."""
+    """Rank each domain in which every system has scores on the ranked metrics."""
     names, domains, results = sorted(set(segments.domains)), np.array(segments.domains), {}
     for domain in filter(None, names if len(names) > 1 else []):
         columns = {
@@ -61,7 +61,7 @@ def by_domain(
 def by_family(
     ranker: AutoRanker, observed: Columns, resampled: Columns
 ) -> list[FamilyPlaces] | None:
-    """None unless the pair has both trained metrics and judges."""
+    """Place the systems by trained metrics and by judges, if the board has both."""
     judges = [name for name, metric in ranker.metrics.items() if metric.family is Family.JUDGE]
     trained = [name for name, m in ranker.metrics.items() if m.is_learned and name not in judges]
     if not (trained and judges):
@@ -79,7 +79,7 @@ def by_family(
 
 
 def correlations(ranker: AutoRanker, by_segment: Columns) -> dict[str, dict[str, float | None]]:
-    """Over all systems' segments. Corpus metrics have no segment scores."""
+    """Correlate the metrics that have segment scores, over all systems' segments."""
     names = [name for name in by_segment if not ranker.metrics[name].is_corpus_level]
     table: dict[str, dict[str, float | None]] = {name: {} for name in names}
     for one, other in combinations_with_replacement(names, 2):
@@ -88,7 +88,7 @@ def correlations(ranker: AutoRanker, by_segment: Columns) -> dict[str, dict[str,
 
 
 def _pearson(one: Floats, other: Floats) -> float | None:
-    """np.corrcoef would go through BLAS, whose last bits vary with the thread count."""
+    """Compute Pearson's r without BLAS, whose last bits vary with the thread count."""
     both = ~np.isnan(one + other)
     x, y = one[both], other[both]
     if len(x) < 2 or not (np.ptp(x) and np.ptp(y)):

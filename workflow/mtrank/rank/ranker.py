@@ -36,7 +36,7 @@ class AutoRanker:
         return dict(zip(self.ranked, shares.T, strict=True))
 
     def merit(self, columns: Columns, metric: str) -> Floats:
-        """The metric's scores, signed so that higher is better."""
+        """Give the metric's scores, signed so that higher is better."""
         return columns[metric] if self.metrics[metric].higher_is_better else -columns[metric]
 
     def _table(self, columns: Columns, metrics: Sequence[str]) -> Floats:

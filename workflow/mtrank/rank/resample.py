@@ -25,7 +25,7 @@ class Draws:
 
     @classmethod
     def of(cls, segments: Segments, settings: Bootstrap) -> "Draws | None":
-        """None where there is too little to resample."""
+        """Draw the resamples, or give None where there is too little to resample."""
         # In the order of their names, so that no draw depends on the order of a file.
         names = list(zip(segments.domains, segments.documents, strict=True))
         units = sorted(segments.groups(), key=lambda unit: names[unit[0]])
@@ -43,7 +43,7 @@ class Draws:
         return cls(summary, np.concatenate(units), sizes.cumsum() - sizes, times_drawn)
 
     def system_scores(self, metric: Metric, by_segment: Floats, observed: Floats) -> Floats:
-        """By resample and system. `observed` has the scores on the whole test set."""
+        """Give scores by resample and system. `observed` has those on the whole test set."""
         if metric.is_corpus_level:
             shifts = metric.from_totals(self._totals(by_segment)) - observed
         else:
@@ -72,7 +72,7 @@ def _on_exact_grid(by_unit: Floats) -> Floats:
 
 
 def widening(sizes: Ints) -> float:
-    """How much too narrow a plain bootstrap is on so few units, or on such uneven ones."""
+    """Say how much too narrow a plain bootstrap is on so few units, or on such uneven ones."""
     effective = max(2.0, float(sizes.sum() ** 2 / (sizes**2).sum()))
     ratio = float(stdtrit(effective - 1, TAIL) / ndtri(TAIL))
     return round(ratio * math.sqrt(effective / (effective - 1)), 3)

@@ -8,36 +8,36 @@ TAIL = 0.025  # on each side, for 95% confidence
 
 
 def places(ranks: Floats) -> Ints:
-    """1 for the best. Tied systems share the better place."""
+    """Place the systems from 1. Tied systems share the better place."""
     return np.asarray(1 + np.searchsorted(np.sort(ranks), ranks))
 
 
 def intervals(observed: Floats, resampled: Floats) -> Floats:
-    """By system: the central 95% of the resamples, extended if need be to the observed value."""
+    """Give each system the central 95% of its resamples, extended to the observed value."""
     ordered, beyond = np.sort(resampled, axis=0), int(TAIL * len(resampled))
     low, high = ordered[beyond - 1], ordered[-beyond]
     return np.stack([np.minimum(low, observed), np.maximum(high, observed)], axis=-1)
 
 
 def share_ahead(resampled: Floats) -> Floats:
-    """How often the row's system is ahead of the column's. A tie counts half."""
+    """Say how often the row's system is ahead of the column's. A tie counts half."""
     by_system = np.ascontiguousarray(resampled.T)
     wins = np.array([np.count_nonzero(own < by_system, axis=1) for own in by_system])
     return np.asarray((len(resampled) + wins - wins.T) / (2 * len(resampled)))
 
 
 def significant_wins(ranks: Floats, ahead: Floats) -> Flags:
-    """Whether the row's system beats the column's, by a two-sided test at 5%."""
+    """Tell whether the row's system beats the column's, by a two-sided test at 5%."""
     return np.asarray((ahead.T < TAIL) & (ranks[:, None] < ranks))
 
 
 def rank_ranges(beats: Flags) -> Ints:
-    """By system: from 1 + its losses to N - its wins."""
+    """Give each system its range, from 1 + its losses to N - its wins."""
     return np.stack([1 + beats.sum(axis=0), len(beats) - beats.sum(axis=1)], axis=-1)
 
 
 def clusters(ranks: Floats, beats: Flags) -> Ints:
-    """Numbered from 1. A cluster ends where all systems above beat all below."""
+    """Number the clusters from 1. One ends where all systems above beat all below."""
     order = np.argsort(ranks, kind="stable")
     ordered = beats[np.ix_(order, order)]
     starts = [ordered[:first, first:].all() for first in range(len(order))]

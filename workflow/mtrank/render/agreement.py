@@ -20,7 +20,7 @@ _MARGIN = 0.06
 
 @dataclass(frozen=True)
 class Axis:
-    """From the worst value to the best, with a margin."""
+    """A plot's axis, from the worst value to the best, with a margin."""
 
     worst: float
     best: float
@@ -67,7 +67,7 @@ def label(site: Site, metric: str) -> str:
 
 
 def best_first(table: dict[str, MetricAgreement]) -> list[tuple[str, MetricAgreement]]:
-    """Those that cover the most pairs lead, because means over other pairs do not compare."""
+    """Sort the metrics, those with most pairs first: means over other pairs do not compare."""
     return sorted(
         table.items(),
         key=lambda item: (-len(item[1].pairs), item[1].pairs, -item[1].estimates["accuracy"].value),
@@ -75,7 +75,7 @@ def best_first(table: dict[str, MetricAgreement]) -> list[tuple[str, MetricAgree
 
 
 def rows(agreement: Agreement) -> list[list[object]]:
-    """An empty pair is the mean over the pairs, and an empty domain stands for all."""
+    """List the download's rows. An empty pair is the mean of all, as is an empty domain."""
     return [
         [
             *(board, domain, metric, name, found.value, *(found.interval or (None, None))),

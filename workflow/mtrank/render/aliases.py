@@ -11,14 +11,14 @@ from mtrank.problems import Problem, stop_on_errors
 
 
 def names_by_system(ranking: Ranking) -> dict[str, set[str]]:
-    """Each ranked or excluded system, with its own name and its display names."""
+    """Map each ranked or excluded system to its own name and its display names."""
     systems = {exclusion.system for exclusion in ranking.exclusions}
     systems = systems.union(*(board.plan.systems for board in ranking.boards))
     return {name: {name, *ranking.display_names.get(name, [])} for name in sorted(systems)}
 
 
 def choose_aliases(settings: SiteSettings, ranking: Ranking) -> dict[str, str]:
-    """Numbers follow the results, so that they say nothing about the names."""
+    """Choose the aliases. Numbers follow the results, so that they say nothing of the names."""
     names, setting = names_by_system(ranking), settings.anonymous
     chosen = setting if isinstance(setting, dict) else dict.fromkeys(names if setting else [], "")
     judged = [board.human.results for board in ranking.boards if board.human]  # with references

@@ -35,7 +35,7 @@ class Disguise:
         return self.aliases.get(system, system)
 
     def apply(self, ranking: Ranking) -> Ranking:
-        """Everything is sorted anew, because an order by real names would tell."""
+        """Make the public ranking, sorted anew, because an order by real names would tell."""
         exclusions = map(self._exclusion, ranking.exclusions)
         return Ranking(
             [self._board(board) for board in ranking.boards],
@@ -48,8 +48,7 @@ class Disguise:
         return self._replace(text, lambda mention: _WITHHELD)
 
     def mask(self, translation: str, testset: Iterable[str]) -> str:
-        """Keeps the length, for the error spans. A word of the test set itself gives nothing away,
-        and masking it would."""
+        """Black out hidden names, at the same length, unless the test set itself has them."""
         return self._replace(
             translation,
             lambda mention: (
@@ -115,7 +114,7 @@ class Disguise:
         return Exclusion(exclusion.pair, self.aliases.get(system) or self.conceal(system), reason)
 
     def _problem(self, problem: Problem) -> Problem:
-        """The findings on an anonymous system may quote anything in its file, so none is shown."""
+        """Make a finding public. Those on an anonymous system may quote anything in its file."""
         if problem.system in self.aliases:
             cause = f"A check gave the warning '{problem.code}'. The details are withheld."
             return Problem(problem.code, cause, pair=problem.pair, system=self.name(problem.system))
@@ -123,6 +122,6 @@ class Disguise:
         return replace(problem, cause=cause, cure=cure, file=None)
 
     def _if_quoted(self, mention: re.Match[str]) -> str:
-        """Findings put systems' names in quotes; there the alias helps the reader."""
+        """Give the alias for a name in quotes, as findings write systems, and withhold others."""
         quoted = mention.string.startswith(f"'{mention[0]}'", max(mention.start() - 1, 0))
         return self.aliases.get(mention[0], _WITHHELD) if quoted else _WITHHELD

@@ -25,7 +25,7 @@ _RIGHT_TO_LEFT = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Syrc"
 
 
 def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path) -> None:
-    """`plan` has the real names, by which the texts and the scores are filed."""
+    """Write a board's data. `plan` has the real names, by which texts and scores are filed."""
     board, corpus = (
         site.boards[plan.board.id],
         records.load(Corpus, records.corpus_file(plan.board)),
@@ -91,7 +91,7 @@ def _human_scores(plan: BoardPlan) -> dict[str, Floats]:
 
 
 def _segment_scores(metrics: dict[str, Metric], plan: BoardPlan) -> dict[str, dict[str, Floats]]:
-    """Corpus metrics say little about one segment, so they are used only for want of others."""
+    """Load scores by segment. Corpus metrics say little there, and serve for want of others."""
     own, derived = {}, {}
     for name, scores in records.load_scores(plan).items():
         metric = metrics[name]

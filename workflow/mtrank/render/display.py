@@ -25,7 +25,7 @@ def rank_range(certainty: Certainty | HumanCertainty) -> str:
 
 
 def chance(share: float) -> str:
-    """Resamples cannot show that something is certain."""
+    """Show a share of resamples, never as certain."""
     return ">99%" if share > 0.99 else "<1%" if share < 0.01 else f"{share:.0%}"
 
 
@@ -38,13 +38,13 @@ def arrow(metric: Metric) -> str:
 
 
 def shift(places_gained: int, systems: int) -> int:
-    """The colour step of a change of place. A fifth of the field gets the full colour."""
+    """Give the colour step of a change of place. A fifth of the field gets the full colour."""
     step = round(HEAT_STEPS * places_gained / max(systems / 5, 3))
     return max(-HEAT_STEPS, min(HEAT_STEPS, step))
 
 
 def heat(values: Sequence[float], higher_is_better: bool) -> list[int]:
-    """Steps from the median: 5 for the best, down to -5. A few broken systems do not flatten it."""
+    """Give colour steps from the median, 5 to -5. A few broken systems do not flatten them."""
     merits = [value if higher_is_better else -value for value in values]
     if len(set(merits)) < 2:
         return [0] * len(merits)

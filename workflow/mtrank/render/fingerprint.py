@@ -18,7 +18,7 @@ class _Testset:
 
 
 def fingerprints(plan: BoardPlan) -> dict[str, str]:
-    """SHA-256, by what was hashed. For clean plain-text files, it is what sha256sum prints."""
+    """Hash the test set with SHA-256. For clean plain-text files, that is what sha256sum prints."""
     hashes = {}
     if (path := records.corpus_file(plan.board)).exists():
         texts = records.load(_Testset, path)

@@ -55,11 +55,11 @@ class HumanTable:
         }
 
     def shown(self, score: float) -> float:
-        """Readers know HTER as a rate, in which lower is better."""
+        """Give a score as readers know it: HTER is a rate, in which lower is better."""
         return -score if self._is_hter else score
 
     def level_with(self, row: HumanRow) -> int:
-        """The number of systems that cannot be told apart from this one."""
+        """Count the systems that cannot be told apart from this one."""
         if sure := row.result.certainty:
             return sure.rank_high - sure.rank_low
         return sum(other.result.place == row.result.place for other in self.rows) - 1

@@ -58,7 +58,7 @@ def _automatic_table(site: Site, board: BoardView) -> list[str]:
 
 
 def _floats(board: BoardView, headings: list[str], rows: list[str], caption: str) -> list[str]:
-    """A float, or several where one would run off the page."""
+    """Make a float, or several where one would run off the page."""
     title, lines = escape(board.title), []
     for first in range(0, len(rows), ROWS_PER_TABLE):
         lines += [

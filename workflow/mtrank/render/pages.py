@@ -68,7 +68,7 @@ class Pages:
         write(self.folder / path, page)
 
     def _domain_views(self, board: BoardView) -> list[dict[str, object]]:
-        """For the domain filter: by system, each column's text, colour step and sort value."""
+        """Give the domain filter each column's text, colour step and sort value, by system."""
         views: list[dict[str, object]] = []
         for domain, heat in board.domain_heat.items():
             cells = {}

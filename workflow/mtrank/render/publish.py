@@ -19,7 +19,7 @@ _MARKS = {"*.html": b"Made with mtrank", "*.js": b'receive({"canary":'}
 
 @contextmanager
 def publishing(site: Path) -> Iterator[Path]:
-    """Gives an empty folder, whose files replace the site's if the block succeeds."""
+    """Give an empty folder, whose files replace the site's if the block succeeds."""
     draft = site / DRAFT
     shutil.rmtree(draft, ignore_errors=True)  # a killed build leaves one
     draft.mkdir(parents=True)
@@ -41,7 +41,7 @@ def write(path: Path, text: str) -> None:
 
 
 def _move_in(draft: Path, site: Path) -> None:
-    """All that can fail for want of space, or for a thing in the way, comes before any move."""
+    """Replace the site's files, once all that could fail for want of room or access has passed."""
     names = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
     manifest, previous = site / MANIFEST, published_files(site)
     _refuse_strays(site, names | previous)
@@ -63,7 +63,7 @@ def _move_in(draft: Path, site: Path) -> None:
 
 
 def _refuse_strays(site: Path, known: set[str]) -> None:
-    """If the manifest was lost, old pages could go on showing what is now withheld."""
+    """Refuse pages that the manifest lost, which could go on showing what is now withheld."""
     for folder, (pattern, mark) in product(("pairs", "systems", "segments"), _MARKS.items()):
         for path in sorted((site / folder).rglob(pattern)):
             is_unlisted = path.relative_to(site).as_posix() not in known and path.is_file()

@@ -73,7 +73,7 @@ class BoardView:
         return {a: {b: (b in wins[a]) - (a in wins[b]) for b in wins if b != a} for a in wins}
 
     def peers(self, row: Standing) -> list[Standing]:
-        """The systems that cannot be told apart from this one."""
+        """Give the systems that cannot be told apart from this one."""
         return [rival for rival in self.rows if self.verdicts[row.system].get(rival.system) == 0]
 
     @cached_property
@@ -102,7 +102,7 @@ class System:
     warnings: dict[str, list[Problem]] = field(default_factory=dict)  # by pair; "" for all
 
     def values_of(self, attribute: str) -> list[object]:
-        """The distinct values of a piece of metadata, which may differ by pair."""
+        """Give the distinct values of a piece of metadata, which may differ by pair."""
         return list(dict.fromkeys(getattr(row.info, attribute) for row in self.rows.values()))
 
 
@@ -133,7 +133,7 @@ class Site:
         }
 
     def signatures(self, metric: str) -> dict[str, list[BoardView]]:
-        """The pairs in which the metric has each of its signatures."""
+        """Give the pairs in which the metric has each of its signatures."""
         boards: dict[str, list[BoardView]] = {}
         for board in self.boards.values():
             if metric in board.metrics:
@@ -144,7 +144,7 @@ class Site:
         return sum(board.ranking.costs_usd.get(metric, 0.0) for board in boards)
 
     def gaps(self, kind: str) -> list[tuple[BoardView, Standing, Metric, int]]:
-        """Each count of segments that are 'missing' or 'cut'."""
+        """Give each count of segments that are 'missing' or 'cut'."""
         return [
             (board, row, self.metrics[metric], count)
             for board in self.boards.values()

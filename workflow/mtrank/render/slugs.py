@@ -10,7 +10,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def slugs(names: Collection[str]) -> dict[str, str]:
-    """Lower-case ASCII, so that they are distinct on any file system. A clash adds a hash."""
+    """Give each name a distinct file name, in lower-case ASCII. A clash adds a hash."""
     plain = {name: _plain(name) for name in names}
     uses = Counter(plain.values())
     return {

@@ -39,7 +39,7 @@ _ACCENTS = dict(
 
 
 def escape(text: str) -> str:
-    """A character that pdflatex's fonts lack is spelled as its code, so that none is lost."""
+    """Escape text for pdflatex. A character that its fonts lack is spelled as its code."""
     return "".join(map(_character, unicodedata.normalize("NFC", text).replace("--", "-\0-")))
 
 

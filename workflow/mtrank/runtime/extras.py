@@ -41,7 +41,7 @@ def require(extra: str, needed_by: str, python: str | None = None) -> None:
 
 
 def _install_arguments(extra: str) -> list[str]:
-    """From where this mtrank came: on a package index, its name may be a stranger's."""
+    """Name where this mtrank came from: on a package index, its name may be a stranger's."""
     if (BUNDLE / "pyproject.toml").exists():
         return ["--editable", f"{BUNDLE}[{extra}]"]
     from importlib.metadata import distribution

@@ -17,13 +17,13 @@ print(json.dumps({str(each.name).lower().replace("_", "-"): each.version for eac
 
 
 def usable_cores() -> int:
-    """`--cores 8` may promise more than the machine, or its scheduler, gives this process."""
+    """Count this process's cores: `--cores 8` may promise more than it is given."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache
 def gpu_count() -> int:
-    """Found without PyTorch, which takes seconds to import and may live in another environment."""
+    """Count the GPUs without PyTorch, which is slow to import and may be installed elsewhere."""
     if (stated := os.environ.get(GPUS_VARIABLE, "")).isdecimal():
         return int(stated)
     if not shutil.which("nvidia-smi"):

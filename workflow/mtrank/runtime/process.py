@@ -5,6 +5,6 @@ import gc
 
 
 def spare_the_collector() -> None:
-    """mtrank builds millions of containers, and hardly a cycle."""
+    """Collect garbage seldom: mtrank builds millions of containers, and hardly a cycle."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # or Python would go through them all once more as it ends

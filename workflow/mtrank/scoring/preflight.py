@@ -19,7 +19,7 @@ def survey(
     problems: list[Problem],
     uses_conda: bool = False,
 ) -> dict[Metric, UncachedWork]:
-    """Each metric's uncached work. What would stop it goes to `problems`."""
+    """Estimate each metric's uncached work. What would stop it goes to `problems`."""
     estimates = {}
     for metric, corpora in work.items():
         if not uses_conda or metric.interpreter():
@@ -37,7 +37,7 @@ def survey(
 def preflight(
     work: Workload, cache: Path, budget_usd: float, uses_conda: bool = False
 ) -> dict[str, float]:
-    """Each metric's share of the budget, so that parallel jobs need not confer."""
+    """Check the metrics, and give each its share of the budget, so that jobs need not confer."""
     problems: list[Problem] = []
     checked = {metric: corpora for metric, corpora in work.items() if metric.needs_preflight}
     estimates = survey(checked, cache, budget_usd, problems, uses_conda)

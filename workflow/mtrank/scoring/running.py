@@ -37,7 +37,7 @@ def measure_elsewhere(
 
 
 def fill_as_ordered() -> None:
-    """The other end of `measure_elsewhere`."""
+    """Fill the cache as `measure_elsewhere` orders on standard input."""
     for _ in measure_with_progress(*pickle.load(sys.stdin.buffer)):
         pass
 

@@ -32,12 +32,12 @@ def score_corpora(
     config: PreflightSettings | None = None,
     budget_usd: float | None = None,
 ) -> dict[Metric, list[Scores]]:
-    """With a config, its metrics, cache and budget apply; its folder must be the current one."""
+    """Score the corpora. A config lends its metrics, cache and budget, inside its folder."""
     metrics = list(map(config.metric if config else find_metric, dict.fromkeys(names)))
     for metric, corpus in product(metrics, corpora):
         parse_pair(corpus.pair)
         if obstacle := metric.obstacle_in(corpus):
-            raise MtrankError(Problem("no-scores", f"{metric.id} cannot be computed: {obstacle}."))
+            raise MtrankError(Problem("no-scores", f"No {metric.id} scores: {obstacle}."))
     cache = config.cache.expanduser() if config else user_cache_path("mtrank")
     if budget_usd is None:
         budget_usd = config.budget_usd if config else DEFAULT_BUDGET_USD

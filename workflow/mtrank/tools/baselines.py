@@ -45,7 +45,7 @@ class _Translation:
         return texts
 
     def _document(self, testset: Testset, positions: list[int]) -> Dialogue[list[str]]:
-        """As WMT25 did: the whole document, or else paragraph by paragraph."""
+        """Translate the whole document, or else paragraph by paragraph, as WMT25 did."""
         sources = [testset.sources[position] for position in positions]
         if len(sources) > 1:
             whole = yield from self._ask(testset.pair, "\n\n".join(sources))
@@ -66,7 +66,7 @@ class _Translation:
 def collect_baseline(
     config: Config, system: str, pairs: Collection[str], overwrite: bool
 ) -> Iterator[str]:
-    """Yields the lines of a report."""
+    """Translate the test sets, write the submission, and yield the lines of a report."""
     translator, cache = config.baseline(system), config.cache.expanduser()
     folder = read_folder(layout.DATA, config)
     testsets = _choose_testsets(folder, pairs)

@@ -53,7 +53,7 @@ class _Entry:
 def preview(
     file: Path, task: Path, pair: str | None, metrics: list[str] | None
 ) -> tuple[list[Preview], list[Problem]]:
-    """A preview for each pair of the file, and the warnings about it."""
+    """Give a preview for each pair of the file, and the warnings about it."""
     overrides = {"extra_metrics": [], **({"metrics": metrics} if metrics else {})}
     config = load_config(task / layout.CONFIG, overrides)
     candidate = read_candidate(file, task, config, pair)
@@ -112,7 +112,7 @@ def _stale(metric: Metric, pair: str) -> MtrankError:
 
 
 def _score(config: Config, entries: list[_Entry]) -> dict[Board, dict[Metric, Scores]]:
-    """The file's own scores, by pair. All its pairs share one budget."""
+    """Score the file in each of its pairs, which share one budget."""
     metrics, groups = config.active_metrics(), defaultdict(list)
     for entry in entries:
         own = {entry.submission.system: entry.submission.translations}

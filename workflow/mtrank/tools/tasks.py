@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def new_task(task: Path) -> Iterator[Path]:
-    """A folder to fill with config/ and data/. They move into the task only if all goes well."""
+    """Give a folder to fill with config/ and data/, which move into the task if all goes well."""
     parts = (layout.CONFIG.parent, layout.DATA)
     for part in parts:
         if (task / part).exists():
@@ -35,7 +35,7 @@ def new_task(task: Path) -> Iterator[Path]:
 
 
 def copy_file(source: Path, target: Path) -> None:
-    """The content alone, so that a copy from a read-only place can be edited."""
+    """Copy a file's content alone, so that a copy from a read-only place can be edited."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source, target)
 

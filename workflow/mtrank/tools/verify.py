@@ -17,7 +17,7 @@ from mtrank.scoring.standalone import score_corpora
 
 
 def differences(config: Config, name: str, pairs: Collection[str], size: int) -> dict[str, Floats]:
-    """By pair, how far each sampled score is from the imported one."""
+    """Give by pair how far each sampled score is from the imported one."""
     collected = collect(config, layout.DATA)
     corpora = {board: corpus for board, corpus in collected.corpora.items() if corpus.translations}
     samples = [
@@ -38,7 +38,7 @@ def differences(config: Config, name: str, pairs: Collection[str], size: int) ->
 
 
 def _sample(corpus: Corpus, scores: Scores, size: int) -> tuple[Corpus, list[float]]:
-    """Translations drawn from all systems, as the one system of a small corpus."""
+    """Draw translations from all systems, as the one system of a small corpus."""
     rows = dict(zip(scores.by_system, np.asarray(scores.by_segment), strict=True))
     scored = [
         (system, int(segment))

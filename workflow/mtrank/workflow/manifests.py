@@ -4,6 +4,7 @@ import json
 import os
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from mtrank.files import layout
 from mtrank.tools.freshness import Freshness
@@ -11,18 +12,18 @@ from mtrank.tools.freshness import Freshness
 _DRY_RUN = Path(".snakemake/dry-run")
 
 
-def update_manifests(freshness: Freshness, is_dry_run: bool = False) -> dict[str, list[Path]]:
+class JobInputs(NamedTuple):
+    manifests: list[Path]
+    is_stale: bool
+
+
+def update_manifests(freshness: Freshness, is_dry_run: bool = False) -> dict[str, JobInputs]:
     """Rewrite the manifests that have changed, and give each job's.
 
     A dry run writes them elsewhere, because another run may be reading the real ones.
     """
-    jobs = [
-        "collect",
-        "preflight",
-        *(f"score/{name}" for name in freshness.metrics),
-        "rank",
-        "render",
-    ]
+    scoring = [f"score/{name}" for name in freshness.metrics]
+    jobs = ["collect", "preflight", *scoring, "rank", "render"]
     faults = {job: freshness.faults(job) for job in jobs}
     # An output that was altered, and not just deleted, is traced again from data/.
     faults["collect"] += [
@@ -34,14 +35,11 @@ def update_manifests(freshness: Freshness, is_dry_run: bool = False) -> dict[str
     return {job: _update(job, freshness.manifests(job), faults[job], is_dry_run) for job in jobs}
 
 
-def _update(job: str, texts: dict[Path, str], faults: list[Path], is_dry_run: bool) -> list[Path]:
-    changed = {
-        p: text for p, text in texts.items() if not p.exists() or p.read_bytes() != text.encode()
-    }
+def _update(job: str, texts: dict[Path, str], faults: list[Path], is_dry_run: bool) -> JobInputs:
+    changed = {p: t for p, t in texts.items() if not p.exists() or p.read_bytes() != t.encode()}
     repair = layout.MANIFESTS / job / "repair.json"
-    if (
-        unexplained := [str(path) for path in faults if path not in changed]
-    ) or not repair.exists():
+    unexplained = [str(path) for path in faults if path not in changed]
+    if unexplained or not repair.exists():
         # Snakemake passes over a newer input whose content it has seen, hence the time.
         changed[repair] = json.dumps({"not as made": unexplained, "at": time.time()}, indent=1)
     paths = {path: path for path in [*texts, repair]}
@@ -52,4 +50,4 @@ def _update(job: str, texts: dict[Path, str], faults: list[Path], is_dry_run: bo
     if faults and not is_dry_run and (receipt := layout.receipt(job)).exists():
         # A clock that is coarse, or was ahead, must not let the outputs look as new as these.
         os.utime(receipt, (min(receipt.stat().st_mtime, time.time() - 5),) * 2)
-    return list(paths.values())
+    return JobInputs(list(paths.values()), bool(faults))

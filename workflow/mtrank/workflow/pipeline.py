@@ -24,7 +24,7 @@ from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.runtime.machine import GPUS_VARIABLE, gpu_count, usable_cores
 from mtrank.runtime.package import BUNDLE, launch_command
 from mtrank.tools.freshness import OVERRIDES, Freshness
-from mtrank.workflow.manifests import update_manifests
+from mtrank.workflow.manifests import JobInputs, update_manifests
 from mtrank.workflow.turns import wait_for_turn
 
 
@@ -43,18 +43,26 @@ class Pipeline:
             self.metrics, self._freshness = self.config.active_metrics(), Freshness(self.config)
         methods = {method.name for method in workflow.deployment_settings.deployment_method}
         self.uses_conda = "CONDA" in methods
+        # No metric starts before the costly ones have been checked.
+        self.checks = [layout.ALLOWANCES] * any(m.needs_preflight for m in self.metrics.values())
 
     def manifests(self, stage: str) -> Callable[[Any], list[Path]]:
         """Give the input function of a stage's manifests."""
-        return lambda wildcards: self._manifests["/".join([stage, *wildcards[:1]])]
+        return lambda wildcards: self._job(stage, wildcards).manifests
+
+    def after(self, stage: str, *earlier: Path) -> Callable[[Any], list[Any]]:
+        """Give the input function of files whose renewal alone is no reason to rerun a job.
+
+        They are ancient only for a current job: Snakemake does not look at the other inputs of a
+        job whose predecessor reruns.
+        """
+        return lambda wildcards: [
+            path if self._job(stage, wildcards).is_stale else ancient(path) for path in earlier
+        ]
 
     def data(self, wildcards: Any) -> list[Any]:
         """Give data/, whose changes count by their content, which a manifest has."""
         return [ancient(layout.DATA)] * (self.task / layout.DATA).exists()
-
-    def preflight(self, wildcards: Any) -> list[Any]:
-        """Give what a metric waits for: none starts before the costly ones have been checked."""
-        return [ancient(layout.ALLOWANCES)] * any(m.needs_preflight for m in self.metrics.values())
 
     def scores(self, checkpoints: Any) -> Callable[[Any], list[Path]]:
         """Give the input function of the computed scores. An imported metric needs no job."""
@@ -111,12 +119,15 @@ class Pipeline:
     def gpus(self, wildcards: Any) -> int:
         return 0 if self.parts(wildcards) else self.gpus_of_part(wildcards)
 
+    def _job(self, stage: str, wildcards: Any) -> JobInputs:
+        return self._jobs["/".join([stage, *wildcards[:1]])]
+
     @cached_property
-    def _manifests(self) -> dict[str, list[Path]]:
+    def _jobs(self) -> dict[str, JobInputs]:
         """Bring the manifests up to date, once Snakemake knows whether it will run anything."""
         workflow = self._workflow
         if not workflow.is_main_process:
-            return defaultdict(list)
+            return defaultdict(lambda: JobInputs([], is_stale=True))
         is_real_run = workflow.executor_plugin is not None and not workflow.dryrun
         with self._inside_task():
             if is_real_run:

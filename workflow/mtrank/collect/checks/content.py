@@ -33,7 +33,7 @@ Finding = tuple[str, str, str, int | None]  # code, cause, cure, and the segment
 def check_content(
     submissions: list[Submission], testsets: Mapping[str, Testset], every_slip: bool = False
 ) -> list[Problem]:
-    """`every_slip` reports single segments too, for those who can still mend them."""
+    """Warn of what looks wrong. `every_slip` reports single segments too, to be mended."""
     samples = {pair: Sample.of(testset) for pair, testset in testsets.items()}
     twins = defaultdict(list)
     for submission in submissions:
@@ -131,7 +131,7 @@ def _shifted(submission: Submission, testset: Testset) -> Iterator[Finding]:
 
 
 def _unicode_form(submission: Submission, sample: Sample) -> Iterator[Finding]:
-    """Metrics compare code points, so a letter in another form counts as another letter."""
+    """Find text in another Unicode form than the references', whose letters count as others."""
     texts = sample.take(submission.translations)
     for form, other in _FORMS.items():
         if any(_outside(form, own) == 0 < _outside(other, own) for own in sample.references):

@@ -64,7 +64,7 @@ class Expectation:
         return f"{wrong} of {len(texts)} sampled segments are not in the {name} script."
 
     def _outside_script(self, texts: list[str]) -> int:
-        """How many of the texts have hardly any of their letters in the script."""
+        """Count the texts that have hardly any of their letters in the script."""
         foreign = _foreign_letters(self._target.script)
         prose = (_NOT_PROSE.sub("", text) for text in texts if foreign.search(text))
         return sum(
@@ -73,7 +73,7 @@ class Expectation:
 
 
 def _identify(texts: list[str]) -> list[list[str]]:
-    """For each text that can be told, the languages that make up a fair part of it."""
+    """List, for each text that can be told, the languages that make up a fair part of it."""
     guesses = (pycld2.detect(_NOT_PROSE.sub(" ", text), isPlainText=True) for text in texts)
     parts = (
         [_base(code) for _, code, percent, _ in ranked if percent >= _FAIR_PERCENT and code != "un"]

@@ -21,7 +21,7 @@ class Sample:
 
     @classmethod
     def of(cls, testset: Testset) -> "Sample":
-        """Evenly spaced among the longer segments, which tell more than headlines and names."""
+        """Sample evenly among the longer segments, which tell more than headlines and names."""
         sources = testset.sources
         by_length = sorted(range(len(sources)), key=lambda position: -len(sources[position]))
         longer = sorted(by_length[: max(_SEGMENTS, len(sources) // 2)])
@@ -36,7 +36,7 @@ class Sample:
         return [set(zip(text, text[1:], text[2:], strict=False)) for text in starts]
 
     def similarities(self, trigrams: list[Trigrams]) -> list[float]:
-        """For each segment, the Dice coefficient with its closest reference."""
+        """Give each segment's Dice coefficient with its closest reference."""
         return [
             max(2 * len(own & other) / (len(own) + len(other) or 1) for other in others)
             for own, *others in zip(trigrams, *self._reference_trigrams, strict=True)

@@ -56,7 +56,7 @@ class Cuts:
         )
 
     def cost_like(self, indices: Indices, ending: int, opening: int) -> Floats:
-        """The cost of these cuts as the counterpart of one in the source."""
+        """Give the cost of these cuts as the counterpart of one in the source."""
         endings, openings = self.kinds[indices].T
         return np.asarray(
             self.costs[indices]
@@ -66,7 +66,7 @@ class Cuts:
 
 
 def edges(before: str, after: str) -> tuple[int, int]:
-    """The kinds of character on the two sides of a cut."""
+    """Give the kinds of character on the two sides of a cut."""
     return _kind(_ENDINGS, before.rstrip()[-1:]), _kind(_OPENINGS, after.lstrip()[:1])
 
 

@@ -88,7 +88,7 @@ class Assembly:
         self._unknown: list[tuple[str, int]] = []
 
     def add(self, key: DocumentKey, line: int, text: str | list[str] | None) -> None:
-        """`text` is the document's segments, or its whole text, which is cut like the source."""
+        """Place a document: its segments, or its whole text, which is cut like the source."""
         if key in self._lines:
             self.blame(replace(_repeated(key[1], self._lines[key]), line=line))
         elif key in self._testset.documents:
@@ -106,7 +106,7 @@ class Assembly:
             own.faults.append(replace(fault, file=own.file, pair=own.pair, system=own.system))
 
     def finish(self) -> list[Submission]:
-        """Nothing, if the system has only documents that are not scored."""
+        """Give the submission, or nothing if it has only documents that are not scored."""
         if not (self._lines or self._unknown or self._submission.faults):
             return []
         has_unread_lines = any(f.code in ("bad-json", "bad-field") for f in self._submission.faults)

@@ -44,7 +44,7 @@ class Markup:
         return _CURES[self.kind]
 
     def split(self, text: str | None, expected: int) -> list[str]:
-        """The segments, without the marks between them. `expected` only settles empty ones."""
+        """Cut the text into segments, without their marks. `expected` only settles empty ones."""
         if not text or text.isspace():
             return [""] * expected
         text = text.replace("\r\n", "\n")
@@ -61,7 +61,7 @@ class Markup:
         return without_trailing_blanks(segments, keep=expected)
 
     def _in_source_order(self, values: list[tuple[str, str]]) -> list[str]:
-        """The order of an object's keys means nothing, and some systems sort them."""
+        """Order the values as the source's keys are, because some systems sort them."""
         by_key = dict(values)
         if len(by_key) == len(values) and sorted(by_key) == sorted(self.keys):
             return [by_key[key] for key in self.keys]
@@ -69,12 +69,12 @@ class Markup:
 
 
 def _html_text(part: str) -> str:
-    """Inline tags stay, as a part of the translation."""
+    """Strip a paragraph's marks. Inline tags stay, as a part of the translation."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _LINE_START.sub("\n", part).strip())
 
 
 def _string_values(text: str) -> list[tuple[str, str]]:
-    """Each string value with its path. Words outside the strings join the value after them."""
+    """List each string value with its path. Words outside strings join the next value."""
     values, stray, position = [], [], 0
     path: list[str | int] = []
     for match in _STRING.finditer(text):

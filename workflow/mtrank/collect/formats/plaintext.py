@@ -18,7 +18,7 @@ def read_testset(
     documents: Path | None,
     problems: list[Problem],
 ) -> Testset:
-    """Faults in the references and the documents go to `problems`; the sources still serve."""
+    """Read a pair's files. Faults outside the sources go to `problems`, and stop nothing."""
     bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
     texts = {}
     for name, path in references.items():
@@ -57,7 +57,7 @@ def read_submission(
 def align(
     written: list[str], path: Path, testset: Testset, others: Iterable[Testset] = ()
 ) -> tuple[list[str], list[int]]:
-    """The file's line for each scored segment, and its number."""
+    """Give the file's line for each scored segment, and its number."""
     forms = [(testset.line_count, testset.lines)]
     if testset.markup:  # WMT unwraps its documents both with and without the test suites
         first = 2 if testset.canary else 1

@@ -40,7 +40,7 @@ _TOKEN = re.compile(
 
 
 def realign(pieces: list[str], sources: list[str]) -> list[str]:
-    """The text of `pieces`, whole and in order, with one segment for each source."""
+    """Cut the text of `pieces`, whole and in order, into one segment for each source."""
     limits.check_realigned(pieces, sources)
     cuts = Cuts.of([piece.strip() for piece in pieces if piece.strip()])
     if not cuts.text:
@@ -74,7 +74,7 @@ class _Search:
         return cls(cuts, sources, widths, shares * widths[-1] / shares.sum(), marks, dict(tokens))
 
     def best_path(self) -> list[int]:
-        """The cut that ends each segment."""
+        """Give the cut that ends each segment."""
         starts, costs = np.zeros(1, np.intp), np.zeros(1)
         steps = []
         for index in range(len(self.sources)):
@@ -111,7 +111,7 @@ class _Search:
         return np.unique(np.concatenate([ends, starts, given]))
 
     def _costs(self, index: int, starts: Indices, ends: Indices) -> Floats:
-        """Of each stretch of text as this segment's translation, by start and end."""
+        """Price each stretch of text as this segment's translation, by start and end."""
         source, offsets = self.sources[index], self.cuts.offsets
 
         def between(running: Floats | Indices) -> Floats:
@@ -135,7 +135,7 @@ class _Search:
 
 
 def _length_cost(widths: Floats, expected: float) -> Floats:
-    """Gale and Church's model, with heavy tails for text that was added or left out."""
+    """Price a length by Gale and Church's model, with heavy tails for added or lost text."""
     variance = _VARIANCE * (widths + expected) + (0.05 * expected) ** 2 + 10
     return np.asarray(_TAILS * np.log1p((widths - expected) ** 2 / variance / 6))
 

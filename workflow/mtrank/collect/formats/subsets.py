@@ -29,11 +29,11 @@ class Subsets:
         return listed
 
     def is_narrowed(self, pair: str) -> bool:
-        """Whether the config names anything to leave out of this pair."""
+        """Tell whether the config names anything to leave out of this pair."""
         return any(self._scopes.get(scope, Unscored()) != Unscored() for scope in ("", pair))
 
     def check_names(self) -> list[Problem]:
-        """A misspelt name would leave its subset in the ranking, so it is an error."""
+        """Report misspelt names, which would leave their subsets in the ranking."""
         return [
             Problem(
                 "unknown-subset",

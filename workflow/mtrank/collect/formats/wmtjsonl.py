@@ -111,7 +111,7 @@ def read_testsets(
 def read_submissions(
     system: str, path: Path, testsets: Mapping[str, Testset], ignored: set[str], realign: bool
 ) -> list[Submission]:
-    """A submission for each pair that the file has a scored document of."""
+    """Give a submission for each pair that the file has a scored document of."""
     assemblies: dict[str, Assembly] = {}
     strays: dict[str, Problem] = {}  # by the unknown pair that they name
     faults: list[Problem] = []
@@ -151,11 +151,11 @@ def read_submissions(
 
 
 def pair_in_line(line: str) -> str:
-    """The pair that a line names, even if it is not valid JSON."""
+    """Give the pair that a line names, even if it is not valid JSON."""
     named = _ID_IN_LINE.search(line)
     return _DocumentId.parse(named[1]).pair if named else ""
 
 
 def _bad_id(path: Path, line: int) -> Problem:
-    """It does not quote the id, which may be a translation in the wrong field."""
+    """Report a bad id without quoting it: it may be a translation in the wrong field."""
     return Problem("bad-document-id", "The doc_id has no known form.", _ID_FORMS, path, line)

@@ -39,7 +39,7 @@ class XmlFile:
         return find_pair(f"{self.source}-{self.target}") if self.source and self.target else ""
 
     def fitting(self, pairs: Iterable[str]) -> list[str]:
-        """The pairs that agree with the file's languages, however they are spelled."""
+        """Give the pairs that agree with the file's languages, however they are spelled."""
         pairs = sorted(set(filter(is_pair, pairs)))
         return [self.pair] if self.pair in pairs else [p for p in pairs if self._agrees_with(p)]
 
@@ -70,7 +70,7 @@ class XmlFile:
         return documents.build_testset(pair, self.path, found, subsets, problems)
 
     def submissions(self, testset: Testset, realign: bool, name: str = "") -> list[Submission]:
-        """A file with one system is that of `name`; otherwise each <hyp> names its own."""
+        """Read the file's systems. A lone one is called `name`; otherwise each <hyp> says."""
         by_system = defaultdict(list)
         for each in self.documents:
             for text in each.tagged("hyp"):
@@ -93,7 +93,7 @@ class XmlFile:
 def read_submissions(
     system: str, file: XmlFile, pair: str, testsets: Mapping[str, Testset], realign: bool
 ) -> list[Submission]:
-    """`pair` is the one in the file's name, if any."""
+    """Read a system's XML file. `pair` is the one in the file's name, if any."""
     if pair and pair not in testsets:
         raise MtrankError(documents.unknown_pair(pair, testsets, file.path))
     fitting = file.fitting([pair] if pair else testsets)

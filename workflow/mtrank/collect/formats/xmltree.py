@@ -44,7 +44,7 @@ class Document:
 
 
 def read_documents(path: Path, tags: tuple[str, ...]) -> list[Document]:
-    """Only the texts with these tags are kept."""
+    """Read the file's documents, keeping only the texts with these tags."""
     return _Reader(path, tags).read()
 
 

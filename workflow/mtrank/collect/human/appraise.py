@@ -27,7 +27,7 @@ _HEAD_LINES = 20
 
 
 def first_row(text: str) -> tuple[int, str] | None:
-    """The number of lines before the first row, and its delimiter. None for another format."""
+    """Find the number of lines before the first row, and its delimiter, if this is Appraise."""
     head = re.split("\r\n?|\n", text[:20_000])[:_HEAD_LINES]
     for number, line in enumerate(head):
         if match := _ROW.search(line):
@@ -64,7 +64,7 @@ def read(
 
 
 def _counts(row: Row) -> bool:
-    """Quality control, tutorials, fillers and scores for a whole document do not."""
+    """Tell a judgment from quality control, tutorials, fillers and whole-document scores."""
     return not (
         row["type"] != "TGT"
         or _TUTORIAL.search(row["system"])
@@ -95,7 +95,7 @@ def _judgment(row: Row, pair: str) -> Judgment:
 
 
 def _spans(row: Row) -> list[Span]:
-    """A span's last character is `end_i`, and an omission is at "missing"."""
+    """Read the error spans. The last character is `end_i`, and an omission is at "missing"."""
     try:
         return [
             Span(0, 0, severity, "omission")

@@ -15,7 +15,7 @@ SEVERITIES: dict[str, Severity] = {"minor": "minor", "major": "major", "critical
 
 @dataclass(slots=True)
 class Judgment:
-    """With neither `segment` nor `source`, it is about the whole system."""
+    """One score or post-edit. With neither `segment` nor `source`, it is of the whole system."""
 
     file: Path
     line: int | None
@@ -39,14 +39,14 @@ class Judgment:
 
 
 class PairFinder:
-    """Annotation tools spell a pair their own way, or leave it to the file's name."""
+    """Finds a judgment's pair, which tools spell their own way or leave to the file's name."""
 
     def __init__(self, known: Collection[str], file: Path, name: str) -> None:
         self._known, self._file, self._name = sorted(known), file, name
         self._found: dict[tuple[str, str], str] = {}
 
     def find(self, written: str = "", label: str = "") -> str:
-        """`label` is other text that may name the pair, such as a campaign's id."""
+        """Find the pair. `label` is other text that may name it, such as a campaign's id."""
         if (written, label) not in self._found:
             self._found[written, label] = self._choose(written, label)
         return self._found[written, label]
@@ -80,7 +80,7 @@ class PairFinder:
 
 
 def _named_in(text: str, pairs: list[str]) -> list[str]:
-    """As in `en-de_DE/a.tsv` or `mqm_ende.tsv`. Of en-de and en-de_CH, the longer name counts."""
+    """Find the pairs named, as in `mqm_ende.tsv`. Of en-de and en-de_CH, the longer counts."""
 
     def has(name: str) -> bool:
         return bool(re.search(rf"(?<![a-z]){name}(?![a-z])", pair_key(text)))
@@ -92,5 +92,5 @@ def _named_in(text: str, pairs: list[str]) -> list[str]:
 
 
 def letters(text: str) -> str:
-    """What is left to compare once a tool has changed spaces and quotes."""
+    """Reduce a text to what is left to compare once a tool has changed spaces and quotes."""
     return "".join(filter(str.isalnum, text)) or text.strip()

@@ -31,7 +31,7 @@ class JudgmentMatcher:
     problems: list[Problem]
 
     def sort(self, judgments: list[Judgment]) -> Cells:
-        """Of an annotator's judgments of one translation, the latest counts."""
+        """Sort judgments by system and segment. Of an annotator's repeats, the latest counts."""
         known = {*self.ranked, *self.texts}
         unknown: dict[str, Judgment] = {}
         latest: dict[tuple[str, int, object, bool], Judgment] = {}
@@ -58,7 +58,7 @@ class JudgmentMatcher:
         return cells
 
     def _positions(self, judgment: Judgment) -> list[int]:
-        """Empty for a segment that is not scored."""
+        """Find the judgment's segment. The list is empty for one that is not scored."""
         if judgment.segment is None and judgment.source is None:
             return [_WHOLE_SYSTEM]
         positions = self.index.positions.get(judgment.segment or 0)
@@ -96,7 +96,7 @@ class JudgmentMatcher:
         return positions
 
     def _check_sources(self, cells: Cells) -> None:
-        """A source that the test set lacks goes by its number, which is safe for a few only."""
+        """Refuse judgments that mostly quote other sources: a number is safe for a few only."""
         quoting = [j for judgments in cells.values() for j in judgments if j.source]
         foreign = [j for j in quoting if letters(j.source or "") not in self._by_source]
         if self.sources and 2 * len(foreign) > len(quoting):
@@ -105,7 +105,7 @@ class JudgmentMatcher:
             self.problems += foreign[0].fault("unknown-segment", cause, cure).problems
 
     def _check_translations(self, cells: Cells) -> None:
-        """Scores for another version of a submission say nothing about this one."""
+        """Report judgments of another version of a submission, which say nothing of this one."""
         compared: Counter[str] = Counter()
         different = defaultdict(list)
         for (system, position), judgments in cells.items():
@@ -165,7 +165,7 @@ class JudgmentMatcher:
         return edits
 
     def spans(self, cells: Cells) -> ErrorSpans:
-        """All annotators' spans together."""
+        """Gather all annotators' spans."""
         found: dict[str, list[list[Span]]] = {}
         for (system, position), judgments in cells.items():
             if system in self.texts and any(judgment.spans for judgment in judgments):
@@ -178,7 +178,7 @@ class JudgmentMatcher:
 
 
 def _protocol(judgments: list[Judgment]) -> Protocol:
-    """Raises if the scores are on scales that cannot be averaged."""
+    """Name the protocol, and raise if the scores are on scales that cannot be averaged."""
     scored = [judgment for judgment in judgments if judgment.score is not None]
     scales = {(j.protocol == "MQM", j.segment is None and j.source is None): j for j in scored}
     if len(scales) > 1:
@@ -192,7 +192,7 @@ def _protocol(judgments: list[Judgment]) -> Protocol:
 
 
 def _place(span: Span, seen: str | None, text: str) -> Span:
-    """A tool may have changed spaces or quotes, so the marked words are looked for."""
+    """Find the marked words in the submitted text: a tool may have changed spaces or quotes."""
     start, end = span.start, min(span.end, len(text))
     if seen is not None and seen != text:
         marked = seen[span.start : span.end]

@@ -120,7 +120,7 @@ def _was_prefilled(judgments: list[Judgment]) -> bool:
 
 
 def _answers(entry: _Entry, path: Path, line: int | None) -> list[tuple[_Item, dict[str, _Answer]]]:
-    """Without forms, tutorials, attention checks and what was skipped."""
+    """Read an entry, less forms, tutorials, attention checks and what was skipped."""
     if str(entry.get("item_i")).startswith(_NOT_THE_TEST_SET):
         return []
     try:
@@ -136,7 +136,7 @@ def _answers(entry: _Entry, path: Path, line: int | None) -> list[tuple[_Item, d
 
 
 def _spans(spans: list[_Span], text: str) -> Iterator[Span]:
-    """Pearmut counts UTF-16 units, includes the end, and puts omissions after the text."""
+    """Convert spans: Pearmut counts UTF-16 units, includes the end, and puts omissions last."""
     units = text.encode("utf-16-le", "surrogatepass") if spans else b""
 
     def position(offset: int) -> int:

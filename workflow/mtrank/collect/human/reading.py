@@ -15,7 +15,7 @@ from mtrank.runtime.progress import progress
 def read_judgments(
     files: Files, pairs: Collection[str], problems: list[Problem]
 ) -> dict[str, list[Judgment]]:
-    """By pair, in the order of the files and their rows."""
+    """Read the judgments by pair, in the order of the files and their rows."""
     by_pair: dict[str, list[Judgment]] = {}
     logs: dict[tuple[str, str, str], Path] = {}
     for role, path in progress(files, "Reading judgments"):

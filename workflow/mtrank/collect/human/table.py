@@ -46,6 +46,6 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
 
 
 def _text(row: Row, column: str) -> str | None:
-    """Without the apostrophe by which `mtrank export` keeps text from becoming a formula."""
+    """Read a cell, less the apostrophe by which the export keeps it from being a formula."""
     cell = row[column]
     return cell[1:] if cell and as_text(cell[1:]) == cell else cell or None

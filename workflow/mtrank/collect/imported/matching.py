@@ -43,7 +43,7 @@ class SegmentIndex:
     def of_scores(
         cls, givens: Iterable[RawScores], is_unscored: Callable[[str, str], bool] = lambda *_: False
     ) -> "SegmentIndex":
-        """Without a test set, a document has the length that most of its score lists have."""
+        """Index scores with no test set: a document has the length of most of its score lists."""
         seen: Counter[tuple[Unit, int]] = Counter()
         for shape, times in Counter(map(_shape, givens)).items():
             seen.update(dict.fromkeys(zip(*shape, strict=True), times))
@@ -61,7 +61,7 @@ class SegmentIndex:
         return cls(segments, positions)
 
     def fits(self, by_metric: dict[str, dict[str, RawScores]]) -> bool:
-        """Whether the scores are for exactly these segments."""
+        """Tell whether the scores are for exactly these segments."""
         scored = self.of_scores(g for by_system in by_metric.values() for g in by_system.values())
         return len(scored.segments) == len(self.segments) and all(
             len(self.positions.get(unit, ())) == len(positions)
@@ -116,7 +116,7 @@ def _shape(given: RawScores) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
 
 
 def _order(metric: Metric, subject: str, given: RawScores, index: SegmentIndex) -> list[int]:
-    """For each of the board's segments, the place of its score among the given values."""
+    """Find, for each of the board's segments, the place of its score among the given values."""
     order: dict[int, int] = {}
     seen: dict[Unit, Place] = {}
     start = 0

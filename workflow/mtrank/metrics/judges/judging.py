@@ -27,7 +27,7 @@ class Judging:
             yield corpus.pair, (dialogue for _, dialogue in self._dialogues(corpus))
 
     def measure(self, archive: Archive, job: Job, signature: str) -> Iterator[Measurement]:
-        """All pairs are fetched together, which keeps the server, or a batch, full."""
+        """Measure each corpus. All are fetched together, which keeps the server or a batch full."""
         reported = 0
 
         def advance(dialogues: int) -> None:

@@ -63,7 +63,7 @@ def parse_score(reply: str) -> float | None:
 
 
 def parse_errors(reply: str) -> list[MarkedError] | None:
-    """Headings of severity, and under them lines like `accuracy/omission - "words"`."""
+    """Read headings of severity, and under them lines like `accuracy/omission - "words"`."""
     errors, severity, answered = [], None, False
     for written in answer_of(reply).splitlines():
         line = re.sub(r"^[\s#*•`-]+|^\s*\d+\.\s+|\*\*", "", written).strip()

@@ -18,14 +18,14 @@ def allocating_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """It makes no arrays, so it needs no runtime, and loads in a tenth of the time."""
+    """Compile a function that makes no arrays: it needs no runtime, and loads ten times as fast."""
     dispatcher = _compile(_nrt=False)(function)
     dispatcher._cache = _BareCache(function)  # type: ignore[no-untyped-call]
     return cast(Callable[P, R], dispatcher)
 
 
 class _BareCache(FunctionCache):
-    """Numba's own cache first sets up the whole compiler, which takes longer than scoring a file.
+    """Loads a kernel without setting up the compiler, which takes longer than scoring a file.
 
     No option turns that off, so pyproject.toml admits no version newer than this was tested on.
     """

@@ -22,7 +22,7 @@ UNREACHABLE = 1 << 40
 
 @allocating_kernel
 def fewest_edits(symbols: Hashes, bounds: Ints, references: int, systems: int) -> Ints:
-    """By segment and system. Each segment has its references in `bounds`, then its systems."""
+    """Count edits by segment and system. A segment has its references, then its systems."""
     width = references + systems
     edits = np.full(((len(bounds) - 1) // width, systems), UNREACHABLE)
     for segment in range(len(edits)):
@@ -144,7 +144,7 @@ def _fill_backwards(table: Ints, band: Ints, words: Hashes, reference: Hashes) -
 def _cost_with(
     moved: Hashes, first: int, reference: Hashes, band: Ints, ahead: Ints, behind: Ints, trial: Ints
 ) -> int:
-    """The edit distance if the words from `first` on were `moved`."""
+    """Give the edit distance if the words from `first` on were `moved`."""
     for cell in range(ahead.shape[1]):
         trial[first, cell] = ahead[first, cell]
     for index in range(len(moved)):
@@ -157,7 +157,7 @@ def _cost_with(
 
 @allocating_kernel
 def _shifted(words: Hashes, start: int, length: int, target: int) -> tuple[int, Hashes]:
-    """Where the words first change when a block moves, and the changed stretch."""
+    """Move a block, and give where the words first change, and the changed stretch."""
     if target < start:
         first, pivot, end = target, start, start + length
     else:
@@ -171,7 +171,7 @@ def _shifted(words: Hashes, start: int, length: int, target: int) -> tuple[int, 
 
 @allocating_kernel
 def _align(ahead: Ints, band: Ints, words: Hashes, reference: Hashes) -> tuple[Ints, Flags, Flags]:
-    """For each reference word the last word up to it, and which words of either are wrong."""
+    """Find for each reference word the last word up to it, and which words of either are wrong."""
     aligned = np.empty(len(reference), np.int64)
     wrong_word, wrong_reference = np.ones(len(words), np.bool_), np.ones(len(reference), np.bool_)
     row, position = len(words), len(reference)

@@ -8,7 +8,7 @@ RECALL_WEIGHT = 4  # beta squared
 
 
 def f_score(statistics: Floats) -> Floats:
-    """chrF, from n-gram counts by order: the translation's, the reference's, then the matches."""
+    """Compute chrF from counts by order: the translation's, the reference's, then the matches."""
     translation, reference, matches = np.split(statistics, 3, axis=-1)
     orders = np.maximum(((translation > 0) & (reference > 0)).sum(axis=-1), 1)
     # cumsum adds from left to right, as sacreBLEU does, so ties between references fall alike.
@@ -20,7 +20,7 @@ def f_score(statistics: Floats) -> Floats:
 
 
 def bleu_score(statistics: Floats) -> Floats:
-    """BLEU, from the reference's length, the translation's n-gram counts, then the matches."""
+    """Compute BLEU from the reference's length, the translation's counts, then the matches."""
     reference_length = statistics[..., 0]
     counts, matches = np.split(statistics[..., 1:], 2, axis=-1)
     smoothed = np.where(matches > 0, matches, 0.5 ** (matches == 0).cumsum(axis=-1))
@@ -30,6 +30,6 @@ def bleu_score(statistics: Floats) -> Floats:
 
 
 def edit_rate(statistics: Floats) -> Floats:
-    """TER, from the edits and the references' length. Against no words, any edit gives 100."""
+    """Compute TER from the edits and the references' length. Against no words, any edit is 100."""
     edits, length = statistics[..., 0], statistics[..., 1]
     return 100 * np.where(length > 0, edits / np.where(length > 0, length, 1), edits > 0)

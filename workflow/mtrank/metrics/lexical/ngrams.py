@@ -25,12 +25,12 @@ class Block:
     systems: int
 
     def lengths(self, symbols: Symbols) -> tuple[Ints, Ints]:
-        """Symbol counts by segment and reference, and by segment and system."""
+        """Count the symbols by segment and reference, and by segment and system."""
         lengths = np.diff(symbols.bounds).reshape(-1, self.references + self.systems)
         return lengths[:, : self.references], lengths[:, self.references :]
 
     def matches(self, symbols: Symbols, orders: int, against: range) -> Ints:
-        """Matches by segment, system and order, clipped at the highest count in `against`."""
+        """Count matches by segment, system and order, clipped at the highest count in `against`."""
         reference_lengths, lengths = self.lengths(symbols)
         slots = 16 * reference_lengths[:, against].sum(axis=1).max() + 16
         longest = (reference_lengths.sum(axis=1) + lengths.sum(axis=1)).max()
@@ -84,7 +84,7 @@ def _match(
     alive: Ints,  # how many starts each text has left
     matches: Ints,
 ) -> None:
-    """For each order, put the references' n-grams in a hash table, then look up the systems'.
+    """Put the references' n-grams of each order in a hash table, and look up the systems'.
 
     An n-gram's key is its last symbol and the slot that its prefix had one order earlier. Only
     positions whose prefix was found stay in `starts`, so most long n-grams are never looked up.

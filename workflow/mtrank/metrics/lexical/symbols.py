@@ -1,4 +1,4 @@
-"""PackedTexts as arrays of symbols: code points for characters, 64-bit hashes for words."""
+"""Texts as arrays of symbols: code points for characters, 64-bit hashes for words."""
 
 import string
 from collections.abc import Callable, Iterable
@@ -55,17 +55,17 @@ def pack(texts: list[str]) -> PackedTexts:
 
 
 def characters(texts: PackedTexts) -> Symbols:
-    """Every character but white space."""
+    """Give every character but white space."""
     return _split(texts, _characters, "none")
 
 
 def chrf_words(texts: PackedTexts) -> Symbols:
-    """Words, each less one punctuation mark at its end or, failing that, at its start."""
+    """Split into words, each less one punctuation mark at its end or else at its start."""
     return _split(texts, _chrf_words, "chrf")
 
 
 def tokens(texts: PackedTexts, scheme: str) -> Symbols:
-    """Words by the splitting rules of `13a` or `zh`, or by white space alone (`none`)."""
+    """Split into words by the rules of `13a` or `zh`, or by white space alone (`none`)."""
     return _split(texts, _tokens, scheme)
 
 

@@ -67,7 +67,7 @@ class BertScorer:
 
 
 def _f1(translation: Encoded, reference: Encoded) -> Tensor:
-    """0 if either text is empty."""
+    """Compute BERTScore's F1, which is 0 if either text is empty."""
     with torch.autocast(translation[0].device.type, enabled=False):
         similarity = translation[0] @ reference[0].T
     precision = (similarity.amax(dim=1) * translation[1]).sum() / translation[1].sum()

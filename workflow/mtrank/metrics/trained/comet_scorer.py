@@ -111,7 +111,7 @@ class CometScorer:
     def _mix(
         self, ids: Tensor, mask: Tensor, types: Tensor | None, also_layer: int | None
     ) -> tuple[Tensor, Tensor | None]:
-        """The weighted sum of the layers, and one layer as it is."""
+        """Give the weighted sum of the layers, and one layer as it is."""
         mixer = self.model.layerwise_attention
         if mixer:
             shares = mixer.transform_fn(torch.cat(list(mixer.scalar_parameters)), dim=0)
@@ -136,7 +136,7 @@ class CometScorer:
 
 
 def _sample(item: Item) -> dict[str, str]:
-    """No reference means no key: comet takes an empty string for a reference."""
+    """Make comet's input. No reference means no key: comet would use an empty string as one."""
     texts = {"mt": item.translation, "src": item.source, "ref": item.reference}
     return {key: text for key, text in texts.items() if text is not None}
 

@@ -18,7 +18,7 @@ from mtrank.problems import MtrankError, Problem
 
 @contextmanager
 def claim_device(metric: ModelSettings, job: Job) -> Iterator[None]:
-    """Snakemake assigns no GPU to a job, so each job locks one that no other job holds."""
+    """Lock a GPU that no other job holds, because Snakemake assigns none."""
     torch.set_num_threads(job.threads)
     if not metric.uses_gpu():
         yield
@@ -51,7 +51,7 @@ def wait_for_one(names: list[str], job: Job) -> tuple[int, BaseFileLock]:
 
 
 def place(model: torch.nn.Module, metric: ModelSettings) -> None:
-    """Only the linear layers get the low precision: norms and residual sums stay in float32."""
+    """Move a model to its device. Norms and residual sums stay in float32."""
     model.eval().requires_grad_(False).float()
     for module in model.modules():
         if isinstance(module, torch.nn.Linear):

@@ -41,7 +41,7 @@ class EmbeddingScorer:
         ]
 
     def _encode_sources(self, texts: list[str]) -> list[Tensor]:
-        """A batch is even in the length of its translations, not of their sources."""
+        """Embed sources in small batches: a batch is even in its translations' length only."""
         return self._encode(texts, batch_size=4)
 
     def _encode(self, texts: list[str], batch_size: int) -> list[Tensor]:

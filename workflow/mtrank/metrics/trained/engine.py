@@ -97,7 +97,7 @@ class Engine:
         return scorer
 
     def _items(self, corpus: Corpus) -> list[list[Item]]:
-        """By segment and then system, an item for each reference."""
+        """List an item for each reference, by segment and then system."""
         none = [None] * corpus.segment_count
         sources = corpus.sources if self.metric.needs_sources and corpus.sources else none
         used = self.metric.references is not References.UNUSED and corpus.references

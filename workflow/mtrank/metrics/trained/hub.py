@@ -17,13 +17,13 @@ def local_folder(model: str) -> Path | None:
 
 
 def folder_revision(folder: Path) -> str:
-    """Changes when a file does. Reading 14 GB to tell would take longer than many jobs."""
+    """Hash the files' names, sizes and times: reading 14 GB would outlast many jobs."""
     files = [(path.relative_to(folder).as_posix(), path.stat()) for path in files_under(folder)]
     return digest([(name, stat.st_size, int(stat.st_mtime)) for name, stat in files])[:12]
 
 
 def fetch_file(model: str, name: str, revision: str | None) -> Path:
-    """A copy on disk wins, so that a ranking does not move when the hub's model does."""
+    """Fetch a model's file. A copy on disk wins, so that a ranking does not move with the hub."""
     if folder := local_folder(model):
         if not (folder / name).is_file():
             cure = "Name the folder that holds the model."
@@ -40,7 +40,7 @@ def fetch_file(model: str, name: str, revision: str | None) -> Path:
 
 @contextmanager
 def explaining_download(model: str) -> Iterator[None]:
-    """The libraries wrap the real cause in errors of their own; dig it out."""
+    """Report the real cause of a failed download, which the libraries wrap in their own errors."""
     try:
         yield
     except (OSError, ValueError) as error:

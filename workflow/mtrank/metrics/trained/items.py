@@ -39,7 +39,7 @@ class Scorer(Protocol):
 def batches(
     members: Iterable[Member], tokens: Callable[[Member], int], budget: Callable[[], int]
 ) -> Iterator[list[Member]]:
-    """Runs of members within a budget, which may shrink along the way."""
+    """Yield runs of members within a budget, which may shrink along the way."""
     batch: list[Member] = []
     total = 0
     for member in members:

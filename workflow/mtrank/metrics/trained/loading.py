@@ -40,6 +40,6 @@ def refuse_missing_weights(model: str, missing: Collection[str]) -> None:
 
 
 def token_limit(tokenizer: Any, model: Any) -> int:
-    """Some tokenizers state none, and RoBERTa's first two positions are not for tokens."""
+    """Find the most tokens: some tokenizers state none, and RoBERTa reserves two positions."""
     positions = model.config.max_position_embeddings
     return int(min(tokenizer.model_max_length, positions - 2 * (positions % 8 == 2)))

@@ -50,7 +50,7 @@ class MetricX(Trained):
 
     @property
     def higher_is_better(self) -> bool:  # type: ignore[override]
-        """MetricX counts errors. WMT25 negated its version, and WMT24 did not."""
+        """Whether the errors are negated, as WMT25 did with its version and WMT24 did not."""
         return self.format == "24"
 
     @property

@@ -29,7 +29,7 @@ class PackedEncoder:
         self.pre_norm = kind in _PRE_NORM
 
     def layers(self, ids: Tensor, mask: Tensor, types: Tensor | None = None) -> Iterator[Tensor]:
-        """The embeddings, then each layer's output, for the tokens under the padded `mask`.
+        """Yield the embeddings, then each layer's output, for the tokens under the padded `mask`.
 
         A layer is computed only when it is asked for.
         """
@@ -63,7 +63,7 @@ def _attend(attention: Any, states: Tensor, lengths: list[int]) -> Tensor:
 
 
 def padded(states: Tensor, mask: Tensor) -> Tensor:
-    """Back to a row for each sequence, with zeros after its end."""
+    """Give each sequence a row again, with zeros after its end."""
     rows = states.new_zeros(*mask.shape, states.shape[-1])
     rows[mask.bool().to(states.device)] = states
     return rows

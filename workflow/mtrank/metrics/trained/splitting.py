@@ -36,7 +36,7 @@ def split_item(item: Item, is_cut: Callable[[Item], bool], offset: int = 0) -> l
 
 
 def join_pieces(pieces: list[Piece], results: list[Result]) -> Result:
-    """The mean, weighted by the length of all texts, so that leaving text out hides nothing."""
+    """Average the pieces, weighted by all texts' length, so that an omission hides nothing."""
     if len(pieces) == 1:
         return results[0]
     weights = [sum(len(text or "") for text in piece.item) for piece in pieces]
@@ -50,7 +50,7 @@ def join_pieces(pieces: list[Piece], results: list[Result]) -> Result:
 
 
 def _matching_cuts(texts: list[str]) -> list[int]:
-    """A cut in each text: near its middle, and at about the same share of each."""
+    """Give a cut in each text: near its middle, and at about the same share of each."""
     places = [_places(text) for text in texts]
     choices = [
         [_nearest(own, share * len(text)) for own, text in zip(places, texts, strict=True)]

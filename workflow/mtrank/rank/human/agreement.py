@@ -64,7 +64,7 @@ def sample(
 
 
 def _weights(config: RankSettings, pair: str, systems: int) -> Floats:
-    """How often each system is drawn. The first row is the task as it is."""
+    """Draw how often each system counts. The first row is the task as it is."""
     random = np.random.RandomState([config.bootstrap.seed, crc32(pair.encode())])
     picks = random.randint(systems, size=(config.bootstrap.resamples, systems, 1), dtype=np.int32)
     return np.vstack([np.ones(systems), (picks == np.arange(systems)).sum(axis=1)])
@@ -100,7 +100,7 @@ class _Comparison:
         return self._chance_ahead(np.asarray(self.people.by_segment))
 
     def _chance_ahead(self, by_segment: Floats) -> Floats:
-        """For every two systems: a paired permutation test's p, by the normal approximation."""
+        """Give a paired permutation test's p for every two systems, by normal approximation."""
         differences = statistics.differences(by_segment.T).T
         is_paired = ~np.isnan(differences)
         differences = np.where(is_paired, differences, 0)
@@ -115,7 +115,7 @@ class _Comparison:
         return np.asarray(tau + (self.weights * self._sums(influence)).sum(axis=1))
 
     def _sums(self, by_segment: Floats) -> Floats:
-        """Of each row: as observed, and in each resample of the documents."""
+        """Sum each row: as observed, and in each resample of the documents."""
         means = system_scores(MEAN, by_segment)
         resampled = [self.draws.system_scores(MEAN, by_segment, means)] if self.draws else []
         return np.asarray(by_segment.shape[1] * np.vstack([means, *resampled]))
@@ -148,7 +148,7 @@ def _tables(by_pair: dict[str, Samples]) -> AgreementTables:
 
 
 def _mean(of_pairs: list[dict[Statistic, Floats]]) -> dict[Statistic, Floats]:
-    """Of the statistics that all the pairs have."""
+    """Average the statistics that all the pairs have."""
     shared = [name for name in of_pairs[0] if all(name in values for values in of_pairs)]
     return {name: np.mean([values[name] for values in of_pairs], axis=0) for name in shared}
 
@@ -173,7 +173,7 @@ def _estimates(
 
 
 def _centred(values: Floats) -> Floats:
-    """The resamples, moved to the observed value.
+    """Move the resamples to the observed value.
 
     They hold the noise of the test set twice, which lowers every agreement. Over many pairs, an
     interval would miss the observed value itself.

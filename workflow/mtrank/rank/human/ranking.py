@@ -46,7 +46,7 @@ def rank_by_people(judgments: Judgments, given: HumanScores, edits: Edits | None
 
 
 def coverage_problems(pair: str, human: HumanRanking) -> list[Problem]:
-    """A mean over other domains than its rivals' is not comparable with theirs."""
+    """Warn of systems judged in fewer domains, whose means do not compare with their rivals'."""
     domains = {domain for result in human.results.values() for domain in result.by_domain}
     return [
         Problem(

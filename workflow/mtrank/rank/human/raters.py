@@ -16,7 +16,7 @@ from mtrank.rank.resample import Draws
 
 @dataclass(frozen=True)
 class Rater:
-    """Higher is better."""
+    """The scores of people, a metric or AutoRank. Higher is better."""
 
     by_system: Floats  # the observed scores in the first row, then any resamples
     by_segment: Floats | None = None
@@ -35,7 +35,7 @@ def automatic_raters(
     within: Flags | None,
     draws: Draws | None,
 ) -> dict[str, Rater]:
-    """`within` has a domain's segments. Scores that were given by system have no domains."""
+    """Make a rater of each metric and of AutoRank. `within` has one domain's segments."""
     raters = {}
     for name, metric in ranker.metrics.items():
         given, sign = scores[name], 1 if metric.higher_is_better else -1
@@ -69,7 +69,7 @@ def _by_segment(metric: Metric, values: Floats, within: Flags) -> tuple[Floats, 
 
 
 def _autorank(ranker: AutoRanker, raters: dict[str, Rater]) -> Rater:
-    """Once the scales are set, AutoRank is a weighted sum of the metrics, and so of segments."""
+    """Make AutoRank a rater: with its scales set, it is a weighted sum of segment scores."""
     ranked = [raters[name] for name in ranker.ranked]
     signs = [1 if ranker.metrics[name].higher_is_better else -1 for name in ranker.ranked]
     tables = np.broadcast_arrays(*(s * r.by_system for s, r in zip(signs, ranked, strict=True)))

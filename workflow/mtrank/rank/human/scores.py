@@ -27,7 +27,7 @@ class Edits:
 
     @classmethod
     def measure(cls, judgments: Judgments, plan: BoardPlan) -> "Edits | None":
-        """Several post-edits of one translation are averaged."""
+        """Count the edits of all post-edits. Several of one translation are averaged."""
         if not (edits := judgments.post_edits):
             return None
         edited, translations = [e.edited for e in edits], [e.translation for e in edits]
@@ -48,7 +48,7 @@ class Edits:
 
 @dataclass(frozen=True)
 class HumanScores:
-    """Higher is better. Systems run along the first axis."""
+    """People's scores, with systems along the first axis. Higher is better."""
 
     systems: list[str]
     domains: dict[str, Flags]  # the segments of each domain that has a judgment
@@ -70,11 +70,11 @@ class HumanScores:
 
     @property
     def named_domains(self) -> list[str]:
-        """Those that get results of their own, which a lone domain does not."""
+        """The domains that get results of their own, which a lone one does not."""
         return [domain for domain in self.domains if domain and len(self.domains) > 1]
 
     def scores(self, domain: str | None = None, draws: Draws | None = None) -> Floats:
-        """NaN for a system with no judgment in the domain. With `draws`, by resample too."""
+        """Give system scores, NaN where the domain has no judgment; with `draws`, by resample."""
         if self.by_segment is None:
             return np.asarray(self.by_system)
         if domain is None and self.edits is None:
@@ -89,7 +89,7 @@ class HumanScores:
 def scores_within(
     metric: Metric, by_segment: Floats, within: Flags, draws: Draws | None = None
 ) -> Floats:
-    """System scores from some of the segments: observed, or by resample."""
+    """Compute system scores from some of the segments: observed, or by resample."""
     if metric.is_corpus_level:
         values = by_segment * within[..., None]
     else:

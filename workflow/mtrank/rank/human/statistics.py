@@ -11,7 +11,7 @@ from mtrank.model.arrays import Floats, Ints
 
 
 def differences(scores: Floats) -> Floats:
-    """Between every two systems, along the last axis."""
+    """Subtract the scores of every two systems, along the last axis."""
     one, other = np.triu_indices(scores.shape[-1], 1)
     return scores[..., one] - scores[..., other]
 
@@ -23,7 +23,7 @@ def mean_over_pairs(values: Floats, weights: Floats) -> Floats:
 
 
 def pairwise_accuracy(x: Floats, y: Floats, weights: Floats) -> Floats:
-    """A tie agrees with a tie alone."""
+    """Give the share of system pairs that both order alike. A tie agrees with a tie alone."""
     agrees = np.sign(differences(x)) == np.sign(differences(y))
     return mean_over_pairs(agrees.astype(np.float64), weights)
 
@@ -41,13 +41,13 @@ def pearson(x: Floats, y: Floats, weights: Floats) -> Floats:
 
 
 def midranks(scores: Floats, weights: Floats) -> Floats:
-    """Doubled, and centred on 0. Pearson's correlation of them is Spearman's."""
+    """Give midranks, doubled and centred on 0. Pearson's correlation of them is Spearman's."""
     columns = range(scores.shape[-1])
     return np.asarray(sum(weights[:, [at]] * np.sign(scores - scores[:, [at]]) for at in columns))
 
 
 def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:
-    """Tau-b, and how much it would move if each item counted once more, to first order."""
+    """Give tau-b, and how much it would move if each item counted once more, to first order."""
     (x_rank, x_untied), (y_rank, y_untied) = _dense_ranks(x), _dense_ranks(y)
     if not (x_untied.any() and y_untied.any()):
         return math.nan, np.zeros(len(x))
@@ -59,13 +59,13 @@ def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:
 
 
 def _dense_ranks(values: Floats) -> tuple[Ints, Floats]:
-    """And, for each item, the number of items that do not tie with it."""
+    """Rank densely, and count for each item the items that do not tie with it."""
     _, ranks, sizes = np.unique(values, return_inverse=True, return_counts=True)
     return ranks, (len(values) - sizes[ranks]).astype(np.float64)
 
 
 def _concordance(x: Ints, y: Ints) -> Floats:
-    """For each item, the concordant items less the discordant ones, without forming all pairs.
+    """Count each item's concordant items less its discordant ones, without forming all pairs.
 
     Two items are compared at the highest bit in which their y differ.
     """
@@ -81,7 +81,7 @@ def _concordance(x: Ints, y: Ints) -> Floats:
 
 
 def _runs(ordered: Ints) -> tuple[Ints, Ints]:
-    """Where each item's run of equal values starts and ends."""
+    """Find where each item's run of equal values starts and ends."""
     edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
     lengths = np.diff(edges)
     return edges[:-1].repeat(lengths), edges[1:].repeat(lengths)

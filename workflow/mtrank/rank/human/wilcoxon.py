@@ -18,7 +18,7 @@ _SMALLEST = 1e-300
 
 
 def p_value(differences: Iterable[Floats]) -> float:
-    """From the paired differences in each domain. A domain without any says nothing."""
+    """Test the paired differences of each domain. A domain without any says nothing."""
     tests = [(_signed_rank_test(values), len(values)) for values in differences if values.any()]
     # A p of 1 has an infinite z, which overrules all other domains. In a tiny domain it is common.
     ps = [p for p, size in tests if p < 1 or size > _EXACT_WITH_TIES]
@@ -28,7 +28,7 @@ def p_value(differences: Iterable[Floats]) -> float:
 
 
 def _signed_rank_test(differences: Floats) -> float:
-    """Two-sided. Zeros are dropped."""
+    """Give Wilcoxon's two-sided p. Zeros are dropped."""
     nonzero = differences[differences != 0]
     _, group, sizes = np.unique(np.abs(nonzero), return_inverse=True, return_counts=True)
     doubled_ranks = (2 * sizes.cumsum() - sizes + 1)[group]
@@ -42,7 +42,7 @@ def _signed_rank_test(differences: Floats) -> float:
 
 
 def _distribution(ranks: Ints) -> Floats:
-    """The chance of each sum of the positive ranks, when all signs are equally likely."""
+    """Give the chance of each sum of the positive ranks, when all signs are equally likely."""
     chances = np.zeros(ranks.sum() + 1)
     chances[0] = 1
     for rank in ranks:

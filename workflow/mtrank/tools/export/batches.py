@@ -52,7 +52,7 @@ def load_batches(pairs: list[str], options: Options) -> tuple[Config, list[Batch
 
 
 def _choose(ranking: Ranking, asked: list[str]) -> list[BoardRanking]:
-    """By default the pairs that select systems or, in a task where none does, all."""
+    """Choose the pairs asked for, or else those that select systems, or else all."""
     known = {board.plan.board.pair: board for board in ranking.boards}
     for name in asked:
         if find_pair(name, known) not in known:

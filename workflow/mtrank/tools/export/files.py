@@ -15,7 +15,7 @@ _WRITTEN = ".mtrank-export"  # the hash of each file that was ever exported to t
 
 
 def export(pairs: list[str], options: Options, folder: Path) -> list[str]:
-    """Returns a line of report for each pair."""
+    """Write the files, and return a line of report for each pair."""
     config, batches = load_batches(pairs, options)
     files, report = {}, []
     for batch in progress(batches, "Exporting", " pairs"):

@@ -33,7 +33,7 @@ def table_rows(batch: Batch) -> list[list[object]]:
 
 
 def campaign(batch: Batch, config: Config, options: Options) -> dict[str, object]:
-    """One annotator sees all systems' versions of a document, so strictness favours none."""
+    """Build a campaign. An annotator sees all versions of a document, which favours none."""
     pair, stand_ins = batch.plan.board.pair, slugs(batch.texts)
     models = {n: n if _SAFE_NAME.fullmatch(n) else f"[{stand_ins[n]}]" for n in batch.texts}
 

@@ -69,7 +69,7 @@ def _download(release: Release, target: Path) -> Path:
 
 
 def _find_root(release: Release, source: Path, scratch: Path) -> Path:
-    """`source` is the release, its archive, or a folder that holds either."""
+    """Find the release's root. `source` is that, its archive, or a folder that holds either."""
     if source.is_file():
         unpack(source, scratch)
     folder = scratch if source.is_file() else source
