@@ -93,3 +93,18 @@ def test_null_leaves_a_key_of_a_baseline_unset(task):
     task.configure(f"{START}baselines: {{B: {{model: gpt-4.1, max_tokens: null, prompt: null}}}}")
     baseline = task.config().baseline("B")
     assert (baseline.max_tokens, baseline.prompt) == (8192, None)
+
+
+def test_merge_keys_share_settings(task):
+    task.configure(
+        "name: T\nmetrics: [a, b]\ndefine:\n"
+        "  a: &shared {kind: bleu, tokenize: char, label: 1.10}\n"
+        "  b: {<<: *shared, tokenize: intl}\n"
+    )
+    metric = task.config().metric("b")
+    assert (metric.tokenize, metric.label) == ("intl", "1.10")
+
+
+def test_a_pairs_quotas_overlay_the_tasks(task):
+    task.configure(humeval={"constrained": 0, "total": 1}, pairs={"en-de": {"humeval": True}})
+    assert [row["humeval"] for row in task.run_stages()] == ["true", "false", "false"]

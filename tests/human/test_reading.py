@@ -15,6 +15,7 @@ from human.judged import (
 from mtrank.collect.stage import collect
 from mtrank.model.board import Board
 from mtrank.model.spans import Span
+from mtrank.model.board import Board
 from support import OUTPUTS, SOURCES
 
 ENTRIES = [pearmut_entry(system, scores) for system, scores in SCORES.items()]
@@ -211,7 +212,7 @@ def test_mqm_segments_that_are_numbered_within_documents(task):
 def test_a_tables_sources_decide_and_must_be_the_test_sets(task):
     header = ["system", "segment", "source", "score"]
     task.write("human/a.csv", as_csv([header, ["Good", 1, SOURCES[2], 7]]))
-    judged = collect(task.config(), task.root / "data").judgments["en-de"]
+    judged = collect(task.config(), task.root / "data").judgments[Board("en-de")]
     assert judged.by_segment[0, 2] == 7
     task.write("human/a.csv", as_csv([header, ["Good", 1, "From another year.", 7]]))
     assert "quote a source that is not there" in task.error().cause

@@ -92,7 +92,7 @@ def test_corpus_metrics_are_recomputed_from_the_drawn_texts():
 )
 def test_widening_follows_the_table_of_students_t(units, student):
     expected = student / 1.96 * (units / (units - 1)) ** 0.5
-    assert widening(np.full(units, 7)) == pytest.approx(expected, rel=2e-3)
+    assert widening(np.full(units, 7)) == pytest.approx(expected, rel=6e-4)
 
 
 def test_a_cluster_ends_only_where_all_above_beat_all_below():

@@ -39,7 +39,7 @@ def test_with_every_metric_in_every_pair_all_published_correlations_match(wmt25,
     config = load_config(wmt25.root / layout.CONFIG, {"pairs": pairs})
     collected = collect(config, wmt25.root / layout.DATA)
     by_pair = {
-        plan.pair: rank_board(
+        plan.board.pair: rank_board(
             config, plan, {s.metric: s for s in collected.imported if s.board == plan.board}
         ).correlations
         for plan in collected.plan.boards

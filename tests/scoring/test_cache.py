@@ -8,7 +8,7 @@ from mtrank.files.cache import Store, cache_folder, digest
 
 def test_several_writers_lose_nothing(tmp_path):
     script = (
-        "from mtrank.cache import Store; import sys, pathlib\n"
+        "from mtrank.files.cache import Store; import sys, pathlib\n"
         "store = Store(pathlib.Path(sys.argv[1]))\n"
         "for n in range(500): store.put(f'{sys.argv[2]}{n}', [n])\n"
     )

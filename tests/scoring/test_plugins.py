@@ -68,9 +68,33 @@ def test_a_fault_is_explained(task, installed, tmp_path, name, words):
 def test_autorank_knows_the_direction_of_another_package_s_metric(tmp_path):
     offer(tmp_path, "errors", "errors = errors:METRIC")
     (tmp_path / "errors.py").write_text(
-        "from mtrank.metrics.ter import Ter\nMETRIC = Ter(id='errors', label='Errors')\n"
+        "from mtrank.metrics.lexical.ter import Ter\nMETRIC = Ter(id='errors', label='Errors')\n"
     )
     program = "import mtrank, pandas\n"
     program += "print(*mtrank.autorank(pandas.DataFrame({'errors': {'many': 9, 'few': 1}})).index)"
     printed = subprocess.check_output([sys.executable, "-c", program], env=environment(tmp_path))
     assert printed.split() == [b"few", b"many"]
+
+
+def test_a_plugin_scores_whole_documents_in_every_job(task, tmp_path):
+    (tmp_path / "sizes.py").write_text(
+        "import numpy as np\n"
+        "from mtrank.metrics.base import Measurement, Metric\n"
+        "class Sizes(Metric):\n"
+        "    def settings(self): return {}\n"
+        "    def job_count(self): return 2\n"
+        "    def measure(self, corpus, job):\n"
+        "        names = corpus.segments.documents\n"
+        "        print(*corpus.segments.domains, *names, file=open('seen.txt', 'a'))\n"
+        "        sizes = [float(names.count(name)) for name in names]\n"
+        "        return Measurement(np.array([sizes] * len(corpus.translations)), 'sizes')\n"
+        "METRIC = Sizes(id='sizes', label='Sizes')\n"
+    )
+    offer(tmp_path, "sizes", "sizes = sizes:METRIC")
+    task.write("documents/en-de.docs", ["news\ta", "social\tb", "news\ta"])
+    task.configure(metrics=["sizes"])
+    result = mtrank("run", task.root, env=environment(tmp_path))
+    assert result.returncode == 0, result.stderr
+    seen = sorted((task.root / "seen.txt").read_text().splitlines())
+    assert seen == ["news news a a", "news social news a b a", "social b"]
+    assert float(task.leaderboard()[0]["sizes"]) == pytest.approx(5 / 3)

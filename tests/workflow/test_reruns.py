@@ -136,4 +136,4 @@ def test_a_bad_config_gives_no_traceback(task):
 def test_each_family_has_its_rule(task, metric, rule):
     task.configure(metrics=[metric])
     plan = task.run("--dry-run").stdout
-    assert re.search(f"rule score_{rule}:\n.*\n +output: results/scores/{metric}\n", plan)
+    assert re.search(f"rule score_{rule}:\n.*\n +output: results/scores/{metric},", plan)
