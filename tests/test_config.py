@@ -105,6 +105,6 @@ def test_merge_keys_share_settings(task):
     assert (metric.tokenize, metric.label) == ("intl", "1.10")
 
 
-def test_a_pairs_quotas_overlay_the_tasks(task):
+def test_a_pair_that_only_turns_selection_on_keeps_the_tasks_quotas(task):
     task.configure(humeval={"constrained": 0, "total": 1}, pairs={"en-de": {"humeval": True}})
     assert [row["humeval"] for row in task.run_stages()] == ["true", "false", "false"]

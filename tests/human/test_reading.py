@@ -15,7 +15,6 @@ from human.judged import (
 from mtrank.collect.stage import collect
 from mtrank.model.board import Board
 from mtrank.model.spans import Span
-from mtrank.model.board import Board
 from support import OUTPUTS, SOURCES
 
 ENTRIES = [pearmut_entry(system, scores) for system, scores in SCORES.items()]
