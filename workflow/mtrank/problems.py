@@ -1,5 +1,6 @@
 """What is wrong with a user's input, where, and how to cure it."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 REPEATS_SHOWN = 10
+# Warnings that question a team's conduct. They are for the organizer, and stay out of the site.
+SUSPICIONS = frozenset({"duplicate", "near-reference"})
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,12 @@ def explaining_os_errors() -> Iterator[None]:
         raise MtrankError(Problem("system", f"{error.strerror or error}.", file=file)) from error
 
 
+def require(condition: object, cause: str) -> None:
+    """Raise if a function or a command was called in a way that cannot work."""
+    if not condition:
+        raise MtrankError(Problem("usage", cause))
+
+
 def stop_on_errors(problems: Sequence[Problem]) -> None:
     if any(problem.severity == "error" for problem in problems):
         raise MtrankError(*problems)
@@ -86,6 +95,11 @@ def format_report(problems: Iterable[Problem]) -> str:
             more = count(times - REPEATS_SHOWN, f"more {code} {severity}")
             lines.append(printable(f"... and {more}" + (f" in {file}" if file else "")))
     return "\n".join(lines)
+
+
+def print_report(problems: Sequence[Problem]) -> None:
+    if problems:
+        print(format_report(problems), file=sys.stderr)
 
 
 def printable(text: str) -> str:

@@ -7,6 +7,7 @@ from mtrank.collect.formats.inputs import Submission
 from mtrank.config.base import unknown_names
 from mtrank.config.collect import CollectSettings
 from mtrank.files import limits
+from mtrank.files.tables import is_summary
 from mtrank.model.plan import Exclusion
 from mtrank.problems import Problem, count
 
@@ -26,7 +27,14 @@ def admit(config: CollectSettings, folder: Folder) -> Admission:
     for pair, system in submissions:
         admission.entrants.setdefault(pair, set()).add(system)
     for pair, by_metric in folder.scores.given.items():
-        admission.entrants.setdefault(pair, set()).update(*by_metric.values())
+        entrants = admission.entrants.setdefault(pair, set())
+        for system in sorted(set().union(*by_metric.values()) - entrants):
+            if is_summary(system) and (system, "") not in folder.metadata.rows:
+                cause = f"The scores of '{system}' are taken for a row of totals, and left out."
+                cure = "If it is a system, give it a row in systems.csv."
+                admission.problems.append(Problem("totals", cause, cure, pair=pair).as_warning())
+            else:
+                entrants.add(system)
     limits.check_systems(len(set().union(*admission.entrants.values())))
 
     for pair, entrants in sorted(admission.entrants.items()):

@@ -29,17 +29,26 @@ def choose_metrics(
             metric.references is References.REQUIRED and has_references is False and not stands_in
         )
 
+    notice, optional = "", []
     if reason := _low_resource_reason(config, board, ranked):
-        fallback = metrics[config.low_resource_metric]
+        fallback = metrics[config.fallback_metric()]
         if lacks_references(fallback):
             cause = (
                 f"{reason}, so it is ranked by {fallback.label} alone, but it has no references."
             )
             cure = f"Add a reference, or set 'pairs: {{{pair}: {{low_resource: false}}}}'."
             raise MtrankError(Problem("no-references", cause, cure, layout.CONFIG))
-        ranked = [fallback]
-        extra = [metric for metric in extra if not metric.is_learned and metric != fallback]
         rule = f"{reason}, so it is ranked by {fallback.label} alone."
+        if ranked != [fallback]:
+            undo = f"set 'pairs: {{{pair}: {{low_resource: false}}}}'"
+            notice = f"{rule} To rank it by {_labels(ranked)}, {undo}."
+        certain = [metric for metric in extra if not metric.is_learned]
+        at_hand = [m for m in ranked + extra if m.id in imported or not m.is_learned]
+        optional = [
+            m.id for m in at_hand if m not in [fallback, *certain] and config.low_resource_extras
+        ]
+        extra = [m for m in ranked + extra if m.id in optional or fallback != m in certain]
+        ranked = [fallback]
     elif has_references is False:
         usable = [metric for metric in ranked if not lacks_references(metric)]
         if not usable:
@@ -56,12 +65,13 @@ def choose_metrics(
     else:
         rule = f"Ranked by {_labels(ranked)}{', with equal weights' if len(ranked) > 1 else ''}."
     if ranked_references:
-        names = ", ".join(sorted(ranked_references))
-        rule += f" Human translations that are ranked ({names}) serve no metric as references."
+        rule += " Human translations that are ranked serve no metric as references."
     return MetricChoice(
         ranked=[metric.id for metric in ranked],
         extra=[metric.id for metric in extra if not lacks_references(metric)],
         rule=rule,
+        optional=optional,
+        notice=notice,
     )
 
 
@@ -70,7 +80,8 @@ def role_of(metric: Metric, config: CollectSettings) -> dict[str, object]:
     return {
         "ranks": metric.id in config.metrics,
         "is extra": metric.id in config.extra_metrics,
-        "is the fallback": metric.id == config.low_resource_metric,
+        "is the fallback": metric.id == config.fallback_metric(),
+        "is shown beside the fallback": config.low_resource_extras,
         "a learned metric ranks": any(config.metric(name).is_learned for name in config.metrics),
         "rivals": metric.repeats_hybrids and {n: config.define.get(n) for n in config.metrics},
     }

@@ -12,7 +12,7 @@ from mtrank.collect.texts import TextReader
 from mtrank.config.collect import CollectSettings
 from mtrank.files import layout, limits
 from mtrank.metrics.catalog import built_in
-from mtrank.problems import Problem, gather, suggest
+from mtrank.problems import Problem, count, gather, suggest
 from mtrank.runtime.progress import progress
 
 
@@ -60,6 +60,11 @@ def _move_references(texts: TextReader, config: CollectSettings) -> None:
         known[pair] = set(testset.references)
         for name in config.ranked_references(pair) & known[pair]:
             found = testset.references.pop(name)
+            if blank := sum(not text.strip() for text in found):
+                cause = f"rank_references: '{name}' is absent for {count(blank, 'segment')}."
+                cure = "Complete it, list those documents under 'unscored', or do not rank it."
+                where = (layout.CONFIG, None, pair)
+                texts.problems.append(Problem("empty-reference", cause, cure, *where))
             entry = Submission(
                 pair, name, testset.file, found, [], testset.lines, is_reference=True
             )

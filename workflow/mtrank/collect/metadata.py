@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mtrank.collect.parameters import printed_parameters
-from mtrank.files.tables import Row, read_table
+from mtrank.files.tables import Row, is_summary, read_table
 from mtrank.languages import find_pair, pair_key
 from mtrank.model.plan import SystemInfo
 from mtrank.problems import Problem, gather, suggest
@@ -23,13 +23,41 @@ COLUMNS = (
     "unsupported_pairs",
     "description",
 )
+_KINDS = {"constrained": True, "unconstrained": False}
 
 
 @dataclass
 class Metadata:
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)  # by system and pair
 
-    def info(self, system: str, pair: str) -> SystemInfo:
+    def describe(
+        self,
+        pair: str,
+        systems: list[str],
+        references: Collection[str],
+        baselines: Collection[str],
+        problems: list[Problem],
+    ) -> dict[str, SystemInfo]:
+        """Describe a pair's systems, and warn of those whose track is unknown among known ones."""
+        found = {system: self._info(system, pair) for system in systems}
+        has_kinds = any(info.constrained is not None for info in found.values())
+        has_tracks = any(info.track for info in found.values())
+        for system, info in found.items():
+            is_unknown = info.constrained is None if has_kinds else has_tracks and not info.track
+            found[system] = replace(
+                info,
+                is_reference=system in references,
+                organizer=info.organizer or system in baselines,
+                is_track_unknown=is_unknown and system not in references,
+            )
+            if found[system].is_track_unknown:
+                cause = f"systems.csv gives no track for '{system}', so it is shown as unknown."
+                problems.append(
+                    Problem("unknown-track", cause, "", None, None, pair, system, "warning")
+                )
+        return found
+
+    def _info(self, system: str, pair: str) -> SystemInfo:
         """Give the system's own row, overlaid with the filled cells of its row for this pair."""
         keys = ((system, ""), (system, pair_key(pair)))
         layers = [self.rows[key] for key in keys if key in self.rows]
@@ -48,7 +76,7 @@ class Metadata:
     def check_names(self, systems: Collection[str], pairs: Collection[str]) -> list[Problem]:
         problems = []
         for (system, _), row in self.rows.items():
-            if system not in systems:
+            if system not in systems and not is_summary(system):
                 cure = suggest(system, systems, "The name must be that of the system's file.")
                 fault = row.fault("unknown-system", f"No system is named '{system}'.", cure)
                 problems.append(replace(fault, system=system))
@@ -73,8 +101,11 @@ def read_metadata(path: Path, metadata: Metadata, problems: list[Problem]) -> No
             cause = f"'{row['system']}' is already on line {metadata.rows[key].line}."
             problems.append(row.fault("repeated-system", cause, "Keep one of the two rows."))
             continue
-        with gather(problems, system=row["system"]):
-            if not _describe(row, "").params_b and not row.is_blank("params_b"):
+        # A row of totals has counts in the place of booleans.
+        with gather([] if is_summary(row["system"]) else problems, system=row["system"]):
+            _describe(row, "")
+            is_count = row.is_blank("params_b") or printed_parameters(row["params_b"]) is not None
+            if not is_count:
                 cause = f"The parameter count '{row['params_b']}' is shown as unknown."
                 fault = row.fault("bad-parameters", cause, "Write it like 7, 7B or 630M.")
                 problems.append(replace(fault, system=row["system"]).as_warning())
@@ -84,9 +115,10 @@ def read_metadata(path: Path, metadata: Metadata, problems: list[Problem]) -> No
 def _describe(row: Row, pair: str) -> SystemInfo:
     supported = pair_key(pair) in _pairs(row, "supported_pairs")
     known = supported or pair_key(pair) in _pairs(row, "unsupported_pairs")
+    stated = row.boolean("constrained")
     return SystemInfo(
         display_name=row["display_name"] or row["system"],
-        constrained=row.boolean("constrained"),
+        constrained=_KINDS.get(row["track"].casefold()) if stated is None else stated,
         track=row["track"],
         organizer=bool(row.boolean("organizer")),
         supported=supported if known else None,

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from mtrank.files import layout
-from mtrank.files.textfiles import unpacked_name
-from mtrank.languages import find_pair, is_pair
+from mtrank.files.textfiles import ARCHIVE_CURE, unpacked_name
+from mtrank.languages import find_pair, is_iso_pair, is_pair
 from mtrank.problems import Problem, suggest
 
 Kind = Literal[
@@ -30,7 +30,7 @@ _FORMS = {
 _PAIR, _NAME = r"(?P<pair>[^/.]+)", r"(?P<name>[^/]+)"
 _TEXT_FOLDER = r"(?:(?:sources|references|documents|system-outputs|systems)/)?"
 _FLAT = rf"{_TEXT_FOLDER}(?P<collection>[^/.]+)\.{_PAIR}"
-_LANGUAGE = r"(?!xml$|txt$)[a-z]{2,3}(?:_\w+)?"
+_LANGUAGE = r"(?!(?:xml|txt|json|docs|zip)$)[a-z]{2,4}(?:[-_]\w+)*"
 _PATTERNS: list[tuple[Kind, str]] = [
     ("ignored", r".*(?:\.(?:bak|orig|sw[op]|tmp)|:Zone\.Identifier)|(?:.*/)?Icon\r"),
     ("ignored", r"(?:.*/)?(?-i:README|LICEN[CS]E)(?:\.md|\.txt)?"),
@@ -100,7 +100,13 @@ def _unread(name: str, path: Path) -> Problem:
     """Report a file that nothing reads. In an input folder, the ranking would lack it."""
     top = name.partition("/")[0]
     problem = Problem("unread-file", "Nothing reads this file.", file=path)
-    if form := _FORMS.get(top.casefold()):
+    form = _FORMS.get(top.casefold())
+    if re.search(r"(?i)\.(?:zip|tar|tgz|xz|bz2|7z|rar|zst)$", unpacked_name(name)):
+        problem = replace(
+            problem, cause="This is an archive, and nothing reads it.", cure=ARCHIVE_CURE
+        )
+        return problem if form else problem.as_warning()
+    if form:
         return replace(problem, cure=f"Name it {form}, or move it out of the folder.")
     names = [*_FORMS, "systems.csv", "testset.jsonl"]
     return replace(problem, cure=suggest(top, names, "See docs/files.md.")).as_warning()
@@ -111,6 +117,8 @@ def _pair_in_name(stem: str, last_only: bool) -> dict[str, str]:
     words = stem.split(".")
     for word in words[1:][-1:] if last_only else words:
         # These words are language codes too, but "src-ref" means no pair.
-        if is_pair(find_pair(word)) and not {"src", "ref", "all"} & set(re.split("[-_]", word)):
+        pair, parts = find_pair(word), re.split("[-_]", word)
+        is_likely = is_pair(pair) and (is_iso_pair(pair) or min(map(len, parts)) == 2)
+        if is_likely and not {"src", "ref", "all"} & set(parts):
             return {"pair": word, "name": stem.removesuffix(f".{word}")}
     return {}

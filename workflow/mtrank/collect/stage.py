@@ -6,14 +6,17 @@ from pathlib import Path
 
 from mtrank.collect.admission import Admission, admit, check_config_names
 from mtrank.collect.checks.content import check_content
+from mtrank.collect.checks.unicode import match_unicode
 from mtrank.collect.choice import choose_metrics
 from mtrank.collect.folder import Folder, read_folder
 from mtrank.collect.human.judgment import Judgment
 from mtrank.collect.human.matching import JudgmentMatcher
 from mtrank.collect.human.reading import read_judgments
+from mtrank.collect.imported.history import ScoreHistory
 from mtrank.collect.imported.matching import SegmentIndex, line_up
 from mtrank.config.collect import CollectSettings
 from mtrank.files import layout
+from mtrank.files.textfiles import write_whole
 from mtrank.metrics.base import Metric
 from mtrank.model import records
 from mtrank.model.board import Board
@@ -32,10 +35,15 @@ class Collected:
     corpora: dict[Board, Corpus] = field(default_factory=dict)
     judgments: dict[Board, Judgments] = field(default_factory=dict)
     human_spans: dict[Board, ErrorSpans] = field(default_factory=dict)
+    history: ScoreHistory = field(default_factory=ScoreHistory)
+    stale: list[Problem] = field(default_factory=list)  # imported scores whose text has changed
 
 
 def run(config: CollectSettings) -> None:
     collected = collect(config, layout.DATA)
+    stop_on_errors(collected.stale)
+    collected.history.save()
+    write_whole(layout.RESULTS / ".gitignore", b"*\n")  # the folder holds the references
     for board, corpus in collected.corpora.items():
         records.save(corpus, records.corpus_file(board))
     for scores in collected.imported:
@@ -102,39 +110,49 @@ def _collect_board(
     submissions = [submission for submission in admission.submissions if submission.pair == pair]
     humans = [submission.system for submission in submissions if submission.is_reference]
     choice = choose_metrics(config, board, has_references, given, humans)
-    imported = [name for name in choice.shown if name in given]
-
+    corpus = None
     if testset:
         index = SegmentIndex.of_testset(testset)
         submitted = {s.system: s.translations for s in submissions}
         references = testset.references if has_references else {}
-        into.corpora[board] = Corpus(
+        corpus = Corpus(
             board, testset.segments, testset.sources, references, submitted, testset.canary
         )
     else:
-        scored = (given[m][system] for m in imported for system in systems if system in given[m])
+        needed = [given[name] for name in choice.shown if name in given.keys() - choice.optional]
+        scored = (by_system[s] for by_system in needed for s in systems if s in by_system)
         index = SegmentIndex.of_scores(scored, partial(folder.texts.subsets.leaves_out, pair, ""))
 
+    imported = []
     # Scores that could not be read would be reported a second time, as absent.
     for name in [] if folder.has_faulty_scores else choice.shown:
-        with gather(problems, pair):
-            if name in imported:
-                scores = line_up(config.metric(name), board, systems, given[name], index)
+        metric, faults = config.metric(name), list[Problem]()
+        with gather(faults, pair):
+            if name in given:
+                left_out = metric.leaves_out(corpus) if corpus and corpus.references else []
+                scores = line_up(metric, board, systems, given[name], index, left_out)
                 stop_on_errors(scores.coverage_problems(config.max_missing_share))
-                into.imported.append(scores)
+                imported.append(scores)
                 if scores.by_segment is None and folder.texts.subsets.is_narrowed(pair):
                     cause = f"{name} is imported by system, so 'unscored' has no effect on it."
                     problems.append(Problem("unscored", cause, pair=pair, severity="warning"))
             else:
-                _require_texts(config.metric(name), systems, into.corpora.get(board))
+                _require_texts(metric, systems, corpus)
+        if faults and name in choice.optional:
+            choice.extra.remove(name)
+        else:
+            problems += faults
+    into.imported += imported
 
-    info = {system: folder.metadata.info(system, pair) for system in systems}
-    info |= {system: replace(info[system], is_reference=True) for system in humans}
-    info |= {
-        name: replace(info[name], organizer=True) for name in systems if name in config.baselines
-    }
-    lines = testset.lines if testset else []
-    into.plan.boards.append(BoardPlan(board, info, index.segments, choice, imported, lines))
+    if corpus:
+        into.stale += into.history.add(config, corpus, imported)
+        sent = {name: texts for name, texts in submitted.items() if name not in humans}
+        matched, warnings = match_unicode(replace(corpus, translations=sent), config.unicode)
+        into.corpora[board] = replace(corpus, translations=submitted | matched.translations)
+        problems += warnings
+    info = folder.metadata.describe(pair, systems, humans, config.baselines, problems)
+    lines, names = testset.lines if testset else [], [scores.metric for scores in imported]
+    into.plan.boards.append(BoardPlan(board, info, index.segments, choice, names, lines))
     return index
 
 

@@ -11,7 +11,7 @@ from mtrank.collect.formats.wmtxml import XmlFile
 from mtrank.collect.names import Files, Role
 from mtrank.config.collect import IntakeSettings
 from mtrank.languages import find_pair, pair_key, parse_pair
-from mtrank.problems import MtrankError, Problem, gather
+from mtrank.problems import MtrankError, Problem, count, gather
 from mtrank.runtime.progress import progress
 
 SUBMISSION_KINDS = ("output", "jsonl system", "xml system")
@@ -101,8 +101,8 @@ class TextReader:
             self._add(testset)
 
     def _read_xml_testset(self, path: Path, pair: str) -> None:
-        file = XmlFile.read(path, "src", "ref", "hyp")
-        if pair := pair if file.fitting([pair]) else file.pair:
+        file = XmlFile.read(path, pair, "ref", "hyp")
+        if pair := file.pair_if_named(pair):
             self._add_xml(file, pair)
         else:
             self._open_ended.append(file)
@@ -128,6 +128,26 @@ class TextReader:
         elif (first := self.testsets.setdefault(pair, testset)) is not testset:
             cause = f"{first.file} has this pair too."
             self.problems.append(Problem("repeated-pair", cause, "Keep one.", path, pair=pair))
+        else:
+            self._check_references(testset)
+
+    def _check_references(self, testset: Testset) -> None:
+        """Count the gaps in the references, and drop one that is blank throughout."""
+        size = len(testset.sources)
+        rows = zip(*testset.references.values(), strict=True)
+        bare = sum(not any(map(str.strip, row)) for row in rows)
+        for name, texts in list(testset.references.items()):
+            if blank := [at for at, text in enumerate(texts) if not text.strip()]:
+                cause = (
+                    f"The reference '{name}' is absent for {len(blank):,} of "
+                    f"{count(size, 'segment')}, first at line {testset.lines[blank[0]]}."
+                )
+                effect = f"Metrics that need a reference leave out the {bare:,} that have none."
+                cure = effect if bare else "The other references count there."
+                found = Problem("empty-reference", cause, cure, pair=testset.pair)
+                self.problems.append(found.as_warning())
+            if len(blank) == size:
+                del testset.references[name]
 
     def read_submissions(self, role: Role, path: Path) -> list[Submission]:
         system, realign = role.name, self.config.realign
@@ -145,7 +165,7 @@ class TextReader:
                 )
             if role.kind == "output":
                 raise MtrankError(documents.unknown_pair(pair, self.testsets, path))
-            file = XmlFile.read(path, "hyp")
+            file = XmlFile.read(path, pair, "hyp")
             if not pair and file.fitting(self.broken_pairs):
                 return []
             if not pair and not file.fitting(self.testsets):

@@ -1,11 +1,10 @@
 """Validate a submission. It needs only the task's sources."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mtrank.files.layout import CONFIG
-from mtrank.problems import count, format_report, printable
+from mtrank.problems import count, print_report, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,8 +24,7 @@ def run(arguments: Namespace) -> None:
     path = arguments.task / CONFIG
     config = load_config(path) if path.exists() else IntakeSettings()
     candidate = read_candidate(arguments.file, arguments.task, config, arguments.pair)
-    if candidate.warnings:
-        print(format_report(candidate.warnings), file=sys.stderr)
+    print_report(candidate.warnings)
     for submission in candidate.submissions:
         size = count(len(submission.translations), "segment")
         print(printable(f"{submission.pair}: '{submission.system}' would be accepted ({size})."))

@@ -47,7 +47,11 @@ def run(arguments: Namespace) -> None:
         elif any(metric.id in plan.imported for plan in collected.plan.boards):
             rows.append([metric.id, "imported"])
     print_table([row + [""] * (len(rows[0]) - len(row)) for row in rows])
+    problems += collected.stale
     total = sum(estimate.usd for estimate in estimates.values())
     print(f"\nEstimated cost: {dollars(total)}. Budget: {dollars(config.budget_usd)}.")
+    for plan in collected.plan.boards:
+        if plan.metrics.notice:
+            print(f"{plan.board.id}: {plan.metrics.notice}", file=sys.stderr)
     if problems:
         print(f"\nA run would stop here:\n{format_report(problems)}", file=sys.stderr)

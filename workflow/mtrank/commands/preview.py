@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from mtrank.commands import check, print_table
-from mtrank.problems import format_report, printable
+from mtrank.problems import print_report, printable
 
 if TYPE_CHECKING:
     from mtrank.model.ranking import Standing
@@ -31,8 +30,7 @@ def run(arguments: Namespace) -> None:
     from mtrank.tools.preview import preview
 
     previews, warnings = preview(arguments.file, arguments.task, arguments.pair, arguments.metric)
-    if warnings:
-        print(format_report(warnings), file=sys.stderr)
+    print_report(warnings)
     for index, found in enumerate(previews):
         print(end="\n" if index else "")
         _show(found)

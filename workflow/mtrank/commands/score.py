@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mtrank.commands import print_table
-from mtrank.problems import MtrankError, Problem, printable
+from mtrank.problems import MtrankError, Problem, print_report, printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,17 +34,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--task", type=Path, metavar="DIR", help="use its metrics, cache and budget"
     )
     parser.add_argument("--budget-usd", type=float, metavar="USD", help="the most to pay judges")
+    parser.add_argument(
+        "--unicode",
+        choices=["match", "keep"],
+        help="match (default) converts a file that is in another form than the references",
+    )
     parser.add_argument("--json", action="store_true", help="print {file: {metric: score}}")
 
 
 def run(arguments: Namespace) -> None:
-    from mtrank.collect.loose import read_corpus
+    from mtrank.collect.loose import read_corpus, review
+    from mtrank.languages import find_pair
     from mtrank.scoring.standalone import score_corpus
     from mtrank.tools.tasks import settings_of
 
     references, hypotheses = _split_files(arguments.reference, arguments.hypotheses)
-    corpus = read_corpus(arguments.pair, arguments.source, references, hypotheses)
+    corpus = read_corpus(find_pair(arguments.pair), arguments.source, references, hypotheses)
     with settings_of(arguments.task) as config:
+        corpus, warnings = review(corpus, arguments.unicode or getattr(config, "unicode", "match"))
+        print_report(warnings)
         results = score_corpus(arguments.metric, corpus, config, arguments.budget_usd)
     by_file = {
         file: {metric.id: scores.by_system[file] for metric, scores in results.items()}

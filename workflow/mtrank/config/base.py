@@ -13,16 +13,17 @@ Kind = TypeVar("Kind")
 
 
 def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+    return [value] * bool(value) if isinstance(value, str) else value
 
 
-def _with_reasons(value: object) -> object:
+def as_mapping(value: object) -> object:
+    """Let a name, or a list of them, stand for a mapping with empty values."""
     names = _listed(value)
     return dict.fromkeys(map(str, names), "") if isinstance(names, list) else names
 
 
 Names = Annotated[list[str], BeforeValidator(_listed)]
-Exclusions = Annotated[dict[str, str], BeforeValidator(_with_reasons)]
+Exclusions = Annotated[dict[str, str], BeforeValidator(as_mapping)]
 
 
 def without_unset(given: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from mtrank.config.base import Exclusions, Names, Settings
 from mtrank.config.metrics import MetricSettings, PairMetricSettings
+from mtrank.model.methods import Unicode
 
 
 class Unscored(Settings):
@@ -26,6 +27,7 @@ class IntakeSettings(Settings):
     invalid_submissions: Literal["stop", "exclude"] = "stop"
     exclude: Exclusions = {}
     realign: bool = False
+    unicode: Unicode = "match"
     unscored: Unscored = Unscored()
     score_test_suites: bool = False
     rank_references: Names = []

@@ -11,6 +11,7 @@ from mtrank.config.define import define_metric
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
 from mtrank.metrics.catalog import find_metric
+from mtrank.metrics.lexical.chrf import Chrf
 
 
 class MetricDefinitions(Settings):
@@ -30,7 +31,8 @@ class PairMetricSettings(Settings):
 class MetricSettings(MetricDefinitions):
     metrics: Annotated[Names, Field(min_length=1)]
     extra_metrics: Names = []
-    low_resource_metric: str = "chrf++"
+    low_resource_metric: str | None = None
+    low_resource_extras: bool = True
     pairs: Mapping[str, PairMetricSettings] = {}
 
     @field_validator("metrics", "extra_metrics")
@@ -41,12 +43,17 @@ class MetricSettings(MetricDefinitions):
             raise ValueError(f"'{repeated[0]}' is listed twice. List each metric once.")
         return ids
 
+    def fallback_metric(self) -> str:
+        """Name the metric that ranks a low-resource pair: by default, the task's own chrF."""
+        own = (n for n in (*self.metrics, *self.extra_metrics) if isinstance(self.metric(n), Chrf))
+        return self.low_resource_metric or next(own, "chrf++")
+
     def active_metrics(self) -> dict[str, Metric]:
         """Give the metrics that some pair may use."""
         ids = [*self.metrics, *self.extra_metrics]
         declared = any(pair.low_resource for pair in self.pairs.values())
         if declared or any(self.metric(name).is_learned for name in self.metrics):
-            ids.append(self.low_resource_metric)
+            ids.append(self.fallback_metric())
         return {name: self.metric(name) for name in ids}
 
 

@@ -5,10 +5,11 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from mtrank.config.base import Names, Settings
+from mtrank.config.base import Names, Settings, as_mapping
 from mtrank.config.metrics import MetricSettings, PairMetricSettings
 from mtrank.model.board import Board
-from mtrank.model.methods import DEFAULT_METHOD, Method
+from mtrank.model.methods import DEFAULT_METHOD, Method, MissingScores
+from mtrank.problems import Problem
 
 
 class Bootstrap(Settings):
@@ -35,14 +36,21 @@ HumevalOrSwitch = Annotated[
 ]
 
 
+# By a warning's code, the systems for which it is dismissed. An empty list stands for all.
+Dismissals = Annotated[dict[str, Names], BeforeValidator(as_mapping)]
+
+
 class PairRankSettings(PairMetricSettings):
     humeval: HumevalOrSwitch | None = None
     scale_to: PositiveInt | None = None
+    dismiss: Dismissals = {}
 
 
 class RankSettings(MetricSettings):
     ranking: Method = DEFAULT_METHOD
+    missing_scores: MissingScores = "worst"
     bootstrap: Bootstrap = Bootstrap()
+    dismiss: Dismissals = {}
     humeval: HumevalOrSwitch | None = None
     pairs: Mapping[str, PairRankSettings] = {}
 
@@ -56,6 +64,11 @@ class RankSettings(MetricSettings):
                     f"is above 'total' ({quotas.total}). Set both."
                 )
         return self
+
+    def dismisses(self, warning: Problem) -> bool:
+        own = self.pairs.get(warning.pair, PairRankSettings()).dismiss
+        lists = [layer[warning.code] for layer in (self.dismiss, own) if warning.code in layer]
+        return any(not systems or warning.system in systems for systems in lists)
 
     def scale_of(self, board: Board) -> int | None:
         return self.pairs.get(board.pair, PairRankSettings()).scale_to

@@ -12,6 +12,8 @@ class SiteSettings(Settings):
     publish_text: bool = False
     # All systems, a list of them, or {name: alias}.
     anonymous: Annotated[bool | Exclusions, Field(union_mode="left_to_right")] = False
+    harmless: Names = []
+    publish_warnings: Names = []
     authors: Names = []
     year: PositiveInt | None = None
     url: str = ""

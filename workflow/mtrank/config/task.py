@@ -59,7 +59,7 @@ def check_config(settings: dict[str, object], path: Path) -> Config:
                 problems += _explain(error, path, section, name)
             except ValueError as error:
                 problems.append(Problem("config", f"{section}.{name}: {error}", file=path))
-    for name in [*config.metrics, *config.extra_metrics, config.low_resource_metric]:
+    for name in [*config.metrics, *config.extra_metrics, config.low_resource_metric or "chrf++"]:
         if name not in config.define:
             with gather(problems):
                 find_metric(name, also_known=config.define, file=path)

@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import re
+import struct
 import time
 import uuid
 import zlib
@@ -22,6 +23,11 @@ FORMAT = "v1"
 def digest(*parts: object) -> str:
     canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode()).hexdigest()[:32]
+
+
+def texts_digest(texts: list[str]) -> str:
+    lengths = struct.pack(f"<{len(texts)}q", *map(len, texts))
+    return hashlib.sha256(lengths + "".join(texts).encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def file_digest(path: Path) -> str:

@@ -22,6 +22,7 @@ STOP_REPORT = LOGS / "stopped.jsonl"
 EXPORT = RESULTS / "export"
 INDEX = SITE / "index.html"
 DOWNLOADS = SITE / "downloads"
+SCORED_TEXTS = Path("cache/scored-texts.json")
 RUN_LOCK = Path(".snakemake/mtrank-run.lock")
 JOB_LOCKS = Path(".snakemake/mtrank-jobs")
 

@@ -18,6 +18,10 @@ _BOOLEANS = {
     **dict.fromkeys(["false", "no", "n", "0"], False),
 }
 _NO_VALUE = {"", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "unk", "unknown"}
+_SUMMARY = re.compile(
+    r"(?i)(?:grand |sub-?)?totals?:?|(?:sum|average|avg\.?|mean|median|overall):?"
+)
+_KEYS = ("system", "segment", "seg_id")
 _DELIMITERS = ",\t;"
 _QUOTED = re.compile('"(?:[^"]|"")*"')
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]+)?")  # the usual case, and quick
@@ -70,6 +74,7 @@ def read_table(
 ) -> tuple[Row, Iterator[Row]]:
     """Read a table, whose header is the first row that names the required columns.
 
+    A row of totals is dropped, unless it has the form of a system's row.
     With `has_bare_quotes`, a quote between tabs is text, unless it encloses a whole cell.
     """
     text = read_text(path)
@@ -99,9 +104,17 @@ def read_table(
                 named = dict(zip(names, cells, strict=False))
                 if "system" in named:  # in the form that the names of files are given
                     named["system"] = unicodedata.normalize("NFC", named["system"])
-                yield Row(path, line, named)
+                first, keys = next(filter(None, cells)), {*required, *_KEYS} & {*names}
+                is_keyed = all(named.get(key) for key in keys) and named.get("pair") != first
+                if is_keyed or not is_summary(first):
+                    yield Row(path, line, named)
 
     return Row(path, first_line, {name: name for name in names if name}), rows()
+
+
+def is_summary(cell: str) -> bool:
+    """Tell a word that starts a row of totals. Where a system has that name, it is the system."""
+    return bool(_SUMMARY.fullmatch(cell))
 
 
 def has_columns(text: str, required: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """Users' text files. One whose name ends in .gz is unpacked as it is read."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,13 @@ from pathlib import Path
 
 from mtrank.files import limits
 from mtrank.problems import MtrankError, Problem
+
+ARCHIVE_CURE = "Unpack or export it. A single gzipped file is read if its name ends in .gz."
+# How zip, gzip, xz, bzip2, 7z, rar, zstd and tar begin.
+_ARCHIVE = re.compile(
+    rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf|Rar!\x1a|\(\xb5/\xfd|.{257}ustar[\0 ]",
+    re.DOTALL,
+)
 
 
 def read_text(path: Path) -> str:
@@ -71,6 +79,9 @@ def _opened(path: Path, limit: int) -> Iterator[BufferedIOBase]:
         if path.stat().st_size > limit:
             raise _too_large(path, limit)
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            if _ARCHIVE.match(file.peek(262)):
+                cause = "This is an archive or a workbook, not a text file."
+                raise MtrankError(Problem("archive", cause, ARCHIVE_CURE, path))
             yield file
     except (gzip.BadGzipFile, zlib.error, EOFError):
         cause, cure = "This is not a whole gzip file.", "Pack it again, or drop .gz from its name."

@@ -1,7 +1,7 @@
 """The interface of a metric: all that the rest of mtrank knows about one. Plugins import it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -40,6 +40,7 @@ class Measurement:
     cut: Flags | None = None  # whether the model saw only a part of the text
     spans: list[list[list[Span]]] | None = None
     cost_usd: float = 0.0  # of the replies that the scores rest on, whenever they were bought
+    left_out: Sequence[int] = ()  # mtrank fills it: the segments that the metric was not given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,11 +93,20 @@ class Metric:
 
     def obstacle_in(self, corpus: Corpus) -> str | None:
         """Say why the metric cannot score this corpus, if it cannot."""
-        if self.references is References.REQUIRED and not corpus.references:
+        if self.references is References.REQUIRED and not any(corpus.references_at()):
             return self.obstacle() or f"{self.id} needs a reference"
         if self.needs_sources and corpus.sources is None:
             return self.obstacle() or f"{self.id} needs the source"
         return self.obstacle()
+
+    def leaves_out(self, corpus: Corpus) -> list[int]:
+        """List the segments that have a blank source, or lack the reference that it needs."""
+        needed = self.references is References.REQUIRED
+        return [
+            at
+            for at, names in enumerate(corpus.references_at())
+            if (needed and not names) or (corpus.sources and not corpus.sources[at].strip())
+        ]
 
     def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
         return UncachedWork(sum(corpus.size for corpus in corpora))

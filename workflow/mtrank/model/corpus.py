@@ -38,6 +38,15 @@ class Corpus:
     def size(self) -> int:
         return self.segment_count * len(self.translations)
 
+    def references_at(self) -> list[tuple[str, ...]]:
+        """Name each segment's references. A blank one is absent."""
+        if all(all(map(str.strip, texts)) for texts in self.references.values()):
+            return [tuple(self.references)] * self.segment_count
+        return [
+            tuple(name for name, texts in self.references.items() if texts[at].strip())
+            for at in range(self.segment_count)
+        ]
+
     def select(self, positions: Sequence[int]) -> "Corpus":
         return replace(
             self,

@@ -1,6 +1,9 @@
-"""The ways to combine metrics into AutoRank. docs/method.md gives the formulas."""
+"""The choices of method. docs/method.md explains each."""
 
 from typing import Literal
 
 Method = Literal["wmt25", "wmt24"]
 DEFAULT_METHOD: Method = "wmt25"
+
+MissingScores = Literal["worst", "skip"]
+Unicode = Literal["match", "keep"]

@@ -19,6 +19,7 @@ class SystemInfo:
     params_b: str = ""  # as printed: whole billions, or "<1"
     description: str = ""
     is_reference: bool = False  # a human translation, ranked among the systems
+    is_track_unknown: bool = False  # although the pair's other systems have theirs
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class MetricChoice:
     ranked: list[str]
     extra: list[str]
     rule: str  # the sentences that explain the choice on the pair's page
+    optional: list[str] = field(default_factory=list)  # extras that are shown only if at hand
+    notice: str = ""  # for the organizer, where the configured metrics do not rank
 
     @property
     def shown(self) -> list[str]:

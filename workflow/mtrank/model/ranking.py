@@ -84,6 +84,7 @@ class BoardRanking:
     resampling: Resampling | None
     correlations: dict[str, dict[str, float | None]]  # Pearson's r between segment scores
     human: HumanRanking | None = None
+    left_out: dict[str, int] = field(default_factory=dict)  # for want of a reference, by metric
 
 
 @dataclass(frozen=True)

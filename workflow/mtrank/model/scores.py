@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
-
 from mtrank.model.arrays import Floats, StoredFloats
 from mtrank.model.board import Board
+from mtrank.model.methods import MissingScores
 from mtrank.problems import Problem
+
+_EFFECTS = {
+    "worst": "each gets the worst score that any system has there, or is left out if none has one",
+    "skip": "its mean leaves them out",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Scores:
     by_segment: StoredFloats | None = None
     cut: dict[str, int] = field(default_factory=dict)  # segments past the model's limit, by system
     cost_usd: float = 0.0
+    left_out: list[int] = field(default_factory=list)  # segments that lack a reference
+    missing: dict[str, int] = field(default_factory=dict)  # other segments with no score, by system
 
     def rows(self, systems: list[str]) -> Floats:
         """Give these systems' part of `by_segment`, in this order."""
@@ -27,17 +33,10 @@ class Scores:
         places = {system: at for at, system in enumerate(self.by_system)}
         return self.by_segment[[places[system] for system in systems]]
 
-    def missing(self) -> dict[str, int]:
-        """Count the segments without a score, for each system that has any."""
-        if self.by_segment is None or self.by_segment.ndim > 2:
-            return {}
-        counts = np.isnan(self.by_segment).sum(axis=1).tolist()
-        return {system: n for system, n in zip(self.by_system, counts, strict=True) if n}
-
-    def coverage_problems(self, max_share: float) -> list[Problem]:
+    def coverage_problems(self, max_share: float, rule: MissingScores = "worst") -> list[Problem]:
         problems = []
-        total = 0 if self.by_segment is None else self.by_segment.shape[1]
-        for system, missing in self.missing().items():
+        total = 0 if self.by_segment is None else self.by_segment.shape[1] - len(self.left_out)
+        for system, missing in self.missing.items():
             share = missing / total
             cause = f"'{system}' has no {self.metric} score for {missing} of {total} segments"
             found = partial(Problem, "missing-scores", pair=self.board.pair, system=system)
@@ -46,5 +45,5 @@ class Scores:
                 cure = "Supply the scores, exclude the system, or raise the setting."
                 problems.append(found(cause, cure))
             else:
-                problems.append(found(f"{cause}; its mean leaves them out.", severity="warning"))
+                problems.append(found(f"{cause}; {_EFFECTS[rule]}.", severity="warning"))
         return problems

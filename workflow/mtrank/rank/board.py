@@ -1,6 +1,7 @@
 """One board's ranking, with its bootstrap. Nothing here reads or writes a file."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from mtrank.model.arrays import Flags, Floats
 from mtrank.model.plan import BoardPlan
 from mtrank.model.ranking import BoardRanking, Certainty, Standing
 from mtrank.model.scores import Scores
+from mtrank.problems import Problem
 from mtrank.rank import breakdown, significance
 from mtrank.rank.humeval import select
 from mtrank.rank.ranker import AutoRanker
@@ -20,7 +22,8 @@ Selector = Callable[[Floats], Flags]
 def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores]) -> BoardRanking:
     """Rank a board. `scores` has each metric that it shows, with the systems in any order."""
     ranker, systems = AutoRanker.of(config, plan), sorted(plan.systems)
-    metrics = ranker.metrics
+    given = {name: own.rows(systems) for name, own in scores.items() if own.by_segment is not None}
+    metrics, scores = ranker.metrics, ranker.complete(scores)
     observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}
     by_segment = {
         name: scores[name].rows(systems) for name in metrics if scores[name].by_segment is not None
@@ -44,7 +47,6 @@ def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Score
     by_metric = breakdown.by_metric(ranker, observed, resampled)
     by_domain = breakdown.by_domain(ranker, plan.segments, by_segment)
     families = breakdown.by_family(ranker, observed, resampled)
-    missing = {name: scores[name].missing() for name in metrics}
     standings = [
         Standing(
             system=system,
@@ -58,7 +60,7 @@ def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Score
             by_metric={name: results[at] for name, results in by_metric.items()},
             by_domain={domain: results[at] for domain, results in by_domain.items()},
             families=families[at] if families else None,
-            missing={name: n for name in metrics if (n := missing[name].get(system))},
+            missing={name: n for name in metrics if (n := scores[name].missing.get(system))},
             cut={name: n for name in metrics if (n := scores[name].cut.get(system))},
         )
         for at, system in enumerate(systems)
@@ -69,8 +71,32 @@ def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Score
         signatures={name: scores[name].signature for name in metrics},
         costs_usd={name: usd for name in metrics if (usd := scores[name].cost_usd)},
         resampling=draws.summary if draws else None,
-        correlations=breakdown.correlations(ranker, by_segment),
+        correlations=breakdown.correlations(ranker, {name: given[name] for name in by_segment}),
+        left_out={name: n for name in metrics if (n := len(scores[name].left_out))},
     )
+
+
+def undecided_selection(config: RankSettings, ranking: BoardRanking) -> list[Problem]:
+    """Report each system of unknown track whose track would change who is selected."""
+    plan, quotas = ranking.plan, config.quotas_of(ranking.plan.board)
+    systems = [row.system for row in ranking.standings]
+    ranks = np.array([row.autorank for row in ranking.standings])
+
+    def matters(*names: str) -> bool:
+        supposed = plan.systems | {n: replace(plan.systems[n], constrained=True) for n in names}
+        assert quotas
+        selected = _selector(quotas, replace(plan, systems=supposed), systems)(ranks).tolist()
+        return bool(selected != [row.humeval for row in ranking.standings])
+
+    counts = quotas and any(info.constrained is not None for info in plan.systems.values())
+    unknown = [name for name in systems if counts and plan.systems[name].is_track_unknown]
+    decisive = [*filter(matters, unknown)] or (unknown if unknown and matters(*unknown) else [])
+    cause = "Who is selected for human evaluation depends on whether '{}' is constrained."
+    cure = "Say so in the column 'constrained' of data/systems.csv."
+    return [
+        Problem("unknown-track", cause.format(name), cure, pair=plan.board.pair, system=name)
+        for name in decisive
+    ]
 
 
 def _selector(quotas: Quotas, plan: BoardPlan, systems: list[str]) -> Selector:

@@ -7,9 +7,11 @@ import numpy as np
 
 from mtrank.config.rank import RankSettings
 from mtrank.metrics.base import Metric
+from mtrank.metrics.summary import fill_missing
 from mtrank.model.arrays import Floats
-from mtrank.model.methods import Method
+from mtrank.model.methods import Method, MissingScores
 from mtrank.model.plan import BoardPlan
+from mtrank.model.scores import Scores
 from mtrank.rank.autorank import autorank, metric_shares
 
 # System scores by metric. Systems run along the last axis, after any axis of resamples.
@@ -22,11 +24,17 @@ class AutoRanker:
     ranked: list[str]
     method: Method
     scale_to: int | None
+    missing_scores: MissingScores
 
     @classmethod
     def of(cls, config: RankSettings, plan: BoardPlan) -> "AutoRanker":
         metrics = {name: config.metric(name) for name in plan.metrics.shown}
-        return cls(metrics, plan.metrics.ranked, config.ranking, config.scale_of(plan.board))
+        scale = config.scale_of(plan.board)
+        return cls(metrics, plan.metrics.ranked, config.ranking, scale, config.missing_scores)
+
+    def complete(self, scores: Mapping[str, Scores]) -> dict[str, Scores]:
+        """Apply the task's rule for missing scores to each metric."""
+        return {n: fill_missing(m, scores[n], self.missing_scores) for n, m in self.metrics.items()}
 
     def autorank(self, columns: Columns, metrics: Sequence[str] | None = None) -> Floats:
         return autorank(self._table(columns, metrics or self.ranked), self.method, self.scale_to)

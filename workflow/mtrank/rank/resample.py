@@ -45,7 +45,11 @@ class Draws:
     def system_scores(self, metric: Metric, by_segment: Floats, observed: Floats) -> Floats:
         """Give scores by resample and system. `observed` has those on the whole test set."""
         if metric.is_corpus_level:
-            shifts = metric.from_totals(self._totals(by_segment)) - observed
+            totals = self._totals(by_segment)
+            is_scored = (
+                np.abs(totals).sum(axis=(1, 2))[:, None] > 0
+            )  # a draw may have no reference at all
+            shifts = np.where(is_scored, metric.from_totals(totals) - observed, 0)
         else:
             scored = ~np.isnan(by_segment)
             sums = self._totals(np.where(scored, by_segment - observed[:, None], 0))

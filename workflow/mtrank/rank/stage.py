@@ -11,7 +11,7 @@ from mtrank.model.judgments import Judgments
 from mtrank.model.plan import Plan
 from mtrank.model.ranking import Ranking
 from mtrank.problems import stop_on_errors
-from mtrank.rank.board import rank_board
+from mtrank.rank.board import rank_board, undecided_selection
 from mtrank.rank.human import agreement
 from mtrank.rank.human.ranking import coverage_problems, rank_by_people
 from mtrank.rank.human.scores import Edits, HumanScores
@@ -25,7 +25,7 @@ def run(config: RankSettings) -> None:
     for own in progress(plan.boards, "Ranking", " pairs"):
         scores, human = records.load_scores(own), None
         for of_metric in scores.values():
-            problems += of_metric.coverage_problems(config.max_missing_share)
+            problems += of_metric.coverage_problems(config.max_missing_share, config.missing_scores)
         if (path := records.judgments_file(own.board)).exists():
             judgments = records.load(Judgments, path)
             edits = Edits.measure(judgments, own)
@@ -34,6 +34,8 @@ def run(config: RankSettings) -> None:
             problems += coverage_problems(own.board.pair, human)
             samples[own.board.id] = agreement.sample(config, own, scores, given)
         boards.append(replace(rank_board(config, own, scores), human=human))
+    stop_on_errors([found for board in boards for found in undecided_selection(config, board)])
+    problems = [warning for warning in problems if not config.dismisses(warning)]
     summary = agreement.summarize(samples)
     ranking = Ranking(boards, plan.exclusions, problems, summary, plan.display_names)
     records.save(ranking, layout.RANKING)

@@ -1,7 +1,6 @@
 """The ranking as the public may see it. Nothing after this knows an anonymous system's name."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -9,61 +8,40 @@ from mtrank.config.render import SiteSettings
 from mtrank.model.human import HumanRanking
 from mtrank.model.plan import Exclusion, SystemInfo
 from mtrank.model.ranking import BoardRanking, Ranking, Standing
-from mtrank.problems import Problem
+from mtrank.problems import SUSPICIONS, Problem
 from mtrank.render.aliases import choose_aliases, names_by_system
+from mtrank.render.secrets import WITHHELD, Secrets
 
 Value = TypeVar("Value")
 
-_WITHHELD = "[withheld]"
-
 
 class Disguise:
-    def __init__(self, settings: SiteSettings, ranking: Ranking) -> None:
+    def __init__(self, settings: SiteSettings, ranking: Ranking, harmless: Iterable[str]) -> None:
         self.aliases = choose_aliases(settings, ranking)
+        self._withheld = SUSPICIONS.difference(settings.publish_warnings)
         names = names_by_system(ranking)
         hidden = {name for system in self.aliases for name in names[system]}
-        hidden |= {p.file.name for p in ranking.problems if p.file and p.system in self.aliases}
-        self._hidden = {name.casefold() for name in hidden if name}
         ranked = {system for board in ranking.boards for system in board.plan.systems}
-        # Matched first and left alone, so that hiding Gemma does not spoil Gemma-27B.
-        self._public = {n for system in ranked - self.aliases.keys() for n in names[system]}
-        longer = {n for n in self._public if any(part in n.casefold() for part in self._hidden)}
-        choices = "|".join(map(re.escape, sorted(hidden | longer, key=len, reverse=True)))
-        self._mention = re.compile(f"(?<![a-z])(?:{choices or '(?!)'})(?![a-z])", re.IGNORECASE)
+        public = {name for system in ranked - self.aliases.keys() for name in names[system]}
+        self.secrets = Secrets(hidden, {*public, *self.aliases.values(), *harmless})
+        self.conceal = self.secrets.conceal
 
     def name(self, system: str) -> str:
         return self.aliases.get(system, system)
 
+    def reference_name(self, name: str) -> str:
+        return self.aliases.get(name) or self.conceal(name)
+
     def apply(self, ranking: Ranking) -> Ranking:
         """Make the public ranking, sorted anew, because an order by real names would tell."""
         exclusions = map(self._exclusion, ranking.exclusions)
+        problems = (self._problem(p) for p in ranking.problems if p.code not in self._withheld)
         return Ranking(
             [self._board(board) for board in ranking.boards],
             sorted(exclusions, key=lambda found: (found.pair, found.system, found.reason)),
-            sorted(map(self._problem, ranking.problems), key=lambda found: found.message),
+            sorted(problems, key=lambda found: found.message),
             ranking.agreement,
         )
-
-    def conceal(self, text: str) -> str:
-        return self._replace(text, lambda mention: _WITHHELD)
-
-    def mask(self, translation: str, testset: Iterable[str]) -> str:
-        """Black out hidden names, at the same length, unless the test set itself has them."""
-        return self._replace(
-            translation,
-            lambda mention: (
-                mention[0]
-                if any(mention[0].casefold() in text.casefold() for text in testset)
-                else "█" * len(mention[0])
-            ),
-        )
-
-    def _replace(self, text: str, stand_in: Callable[[re.Match[str]], str]) -> str:
-        def choose(mention: re.Match[str]) -> str:
-            is_hidden = mention[0] not in self._public and mention[0].casefold() in self._hidden
-            return stand_in(mention) if is_hidden else mention[0]
-
-        return self._mention.sub(choose, text) if self._hidden else text
 
     def _board(self, board: BoardRanking) -> BoardRanking:
         if not self.aliases:
@@ -104,7 +82,9 @@ class Disguise:
             shown = SystemInfo(
                 self.aliases[system], info.constrained, track, info.organizer, info.supported
             )
-            return replace(shown, is_reference=info.is_reference)
+            return replace(
+                shown, is_reference=info.is_reference, is_track_unknown=info.is_track_unknown
+            )
         return replace(info, track=track, description=self.conceal(info.description))
 
     def _exclusion(self, exclusion: Exclusion) -> Exclusion:
@@ -118,10 +98,14 @@ class Disguise:
         if problem.system in self.aliases:
             cause = f"A check gave the warning '{problem.code}'. The details are withheld."
             return Problem(problem.code, cause, pair=problem.pair, system=self.name(problem.system))
-        cause, cure = (self._replace(t, self._if_quoted) for t in (problem.cause, problem.cure))
+        cause, cure = map(self._with_aliases, (problem.cause, problem.cure))
         return replace(problem, cause=cause, cure=cure, file=None)
 
-    def _if_quoted(self, mention: re.Match[str]) -> str:
+    def _with_aliases(self, text: str) -> str:
         """Give the alias for a name in quotes, as findings write systems, and withhold others."""
-        quoted = mention.string.startswith(f"'{mention[0]}'", max(mention.start() - 1, 0))
-        return self.aliases.get(mention[0], _WITHHELD) if quoted else _WITHHELD
+
+        def stand_in(start: int, end: int) -> str:
+            is_quoted = text.startswith(f"'{text[start:end]}'", max(start - 1, 0))
+            return self.aliases.get(text[start:end], WITHHELD) if is_quoted else WITHHELD
+
+        return self.conceal(text, stand_in)

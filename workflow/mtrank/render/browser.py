@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from mtrank.languages import Language
 from mtrank.metrics.base import Metric
+from mtrank.metrics.summary import segment_scores
 from mtrank.model import records
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
@@ -44,7 +45,7 @@ def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path
         scores = {_HUMAN: judged} | scores
         metrics.insert(0, {"id": _HUMAN, "label": "Human", "decimals": 1, "sign": 1})
     sources = corpus.sources or [""] * len(plan.segments)
-    testset = list(zip(sources, *corpus.references.values(), strict=True))
+    mask = disguise.secrets.masker(list(zip(sources, *corpus.references.values(), strict=True)))
 
     def save(name: str, content: dict[str, object]) -> None:
         data = to_json({"canary": corpus.canary} | content, inf_nan_mode="null").decode()
@@ -52,7 +53,7 @@ def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path
 
     with_text = [system for system in plan.systems if system in corpus.translations]
     for system in with_text:
-        texts = map(disguise.mask, corpus.translations[system], testset)
+        texts = map(mask, corpus.translations[system], range(len(sources)))
         marked = {
             name: [[_span(span, disguise) for span in found] for found in by_system[system]]
             for name, by_system in spans.items()
@@ -68,7 +69,7 @@ def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path
         "source": _language(source),
         "target": _language(target),
         "sources": sources,
-        "references": list(corpus.references.items()),
+        "references": [(disguise.reference_name(n), own) for n, own in corpus.references.items()],
         "domains": plan.segments.domains,
         "documents": plan.segments.documents,
         "systems": [
@@ -92,14 +93,13 @@ def _human_scores(plan: BoardPlan) -> dict[str, Floats]:
 
 def _segment_scores(metrics: dict[str, Metric], plan: BoardPlan) -> dict[str, dict[str, Floats]]:
     """Load scores by segment. Corpus metrics say little there, and serve for want of others."""
-    own, derived = {}, {}
+    own: dict[str, dict[str, Floats]] = {}
+    derived = own.copy()
     for name, scores in records.load_scores(plan).items():
         metric = metrics[name]
-        if scores.by_segment is not None and metric.is_corpus_level:
-            values = metric.from_totals(scores.by_segment)
-            derived[name] = dict(zip(scores.by_system, values, strict=True))
-        elif scores.by_segment is not None:
-            own[name] = dict(zip(scores.by_system, scores.by_segment, strict=True))
+        if scores.by_segment is not None:
+            rows = zip(scores.by_system, segment_scores(metric, scores.by_segment), strict=True)
+            (derived if metric.is_corpus_level else own)[name] = dict(rows)
     return own or derived
 
 

@@ -96,6 +96,7 @@ def _as_json(site: Site) -> dict[str, object]:
         "name": site.config.name,
         "mtrank": VERSION,
         "ranking": site.config.ranking,
+        "missing_scores": site.config.missing_scores,
         "bootstrap": site.config.bootstrap,
         "metrics": {
             name: {"label": metric.label, "higher_is_better": metric.higher_is_better}
@@ -117,6 +118,7 @@ def _board_as_json(board: BoardView) -> dict[str, object]:
         "sha256": board.fingerprints,
         "ranked_metrics": board.plan.metrics.ranked,
         "signatures": ranking.signatures,
+        "segments_without_reference": ranking.left_out,
         "resampling": ranking.resampling,
         # Their last bits depend on the order of the systems' real names.
         "correlations": {

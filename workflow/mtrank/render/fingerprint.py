@@ -1,7 +1,7 @@
 """Hashes that identify a board's test set without showing it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mtrank.model import records
@@ -17,13 +17,13 @@ class _Testset:
     canary: str | None = None
 
 
-def fingerprints(plan: BoardPlan) -> dict[str, str]:
+def fingerprints(plan: BoardPlan, public: Callable[[str], str]) -> dict[str, str]:
     """Hash the test set with SHA-256. For clean plain-text files, that is what sha256sum prints."""
     hashes = {}
     if (path := records.corpus_file(plan.board)).exists():
         texts = records.load(_Testset, path)
         canary = [texts.canary] if texts.canary else []
-        named = {f"Reference {name}": lines for name, lines in texts.references.items()}
+        named = {f"Reference {public(name)}": lines for name, lines in texts.references.items()}
         for label, lines in ({"Source": texts.sources} | named).items():
             if lines:
                 hashes[label] = _hash([*canary, *lines])

@@ -102,6 +102,7 @@ def _row(board: BoardView, row: Standing) -> str:
 
 def _line(info: SystemInfo, cells: list[str], starts_cluster: bool) -> str:
     name = r"$\blacktriangle$ " * info.organizer + escape(info.display_name)
+    name += r" \textit{(track unknown)}" * info.is_track_unknown
     rule = "\\hline\n" * starts_cluster
     grey = r"\rowcolor[gray]{.9}" * (info.constrained is False)
     return f"{rule}{grey}{{}}{' & '.join([name, *cells])} \\\\"

@@ -10,6 +10,7 @@ from mtrank.model import leaderboard, records
 from mtrank.model.plan import SystemInfo
 from mtrank.model.ranking import BoardRanking, Ranking, Standing
 from mtrank.problems import Problem
+from mtrank.render.anonymity import Disguise
 from mtrank.render.display import heat
 from mtrank.render.fingerprint import fingerprints
 from mtrank.render.human import HumanTable
@@ -25,7 +26,10 @@ class Heat:
 
 
 class BoardView:
-    def __init__(self, ranking: BoardRanking, metrics: dict[str, Metric]) -> None:
+    def __init__(
+        self, ranking: BoardRanking, metrics: dict[str, Metric], disguise: Disguise
+    ) -> None:
+        self._disguise = disguise
         self.ranking, self.plan, self.rows = ranking, ranking.plan, ranking.standings
         self.id, self.title = self.plan.board.id, self.plan.board.title
         self.metrics = {name: metrics[name] for name in self.plan.metrics.shown}
@@ -49,7 +53,7 @@ class BoardView:
 
     @cached_property
     def fingerprints(self) -> dict[str, str]:
-        return fingerprints(self.plan)
+        return fingerprints(self.plan, self._disguise.reference_name)
 
     @cached_property
     def worst(self) -> float:
@@ -107,10 +111,12 @@ class System:
 
 
 class Site:
-    def __init__(self, config: RenderSettings, ranking: Ranking) -> None:
+    def __init__(self, config: RenderSettings, ranking: Ranking, disguise: Disguise) -> None:
         self.config, self.exclusions, active = config, ranking.exclusions, config.active_metrics()
         self.agreement, self.columns = ranking.agreement, leaderboard.columns(ranking, active)
-        self.boards = {board.plan.board.id: BoardView(board, active) for board in ranking.boards}
+        self.boards = {
+            board.plan.board.id: BoardView(board, active, disguise) for board in ranking.boards
+        }
         self.judged = [board for board in self.boards.values() if board.human]
         used = {name for board in self.boards.values() for name in board.metrics}
         self.metrics = {name: metric for name, metric in active.items() if name in used}

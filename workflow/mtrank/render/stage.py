@@ -3,6 +3,7 @@
 from mtrank.config.render import RenderSettings
 from mtrank.files import layout
 from mtrank.files.tsv import write_table
+from mtrank.metrics.catalog import built_in
 from mtrank.model import records
 from mtrank.model.ranking import Ranking
 from mtrank.render.anonymity import Disguise
@@ -16,9 +17,9 @@ from mtrank.runtime.progress import progress
 
 def run(config: RenderSettings) -> None:
     private = records.load(Ranking, layout.RANKING)
-    disguise = Disguise(config.site, private)
+    disguise = Disguise(config.site, private, _harmless(config, private))
     public = config.model_copy(update={"human_caveat": disguise.conceal(config.human_caveat)})
-    site = Site(public, disguise.apply(private))
+    site = Site(public, disguise.apply(private), disguise)
     with publishing(layout.SITE) as folder:
         pages = Pages(site, folder)
         for board in progress(private.boards, "Site", " pairs"):
@@ -27,6 +28,19 @@ def run(config: RenderSettings) -> None:
             pages.write_board(site.boards[board.plan.board.id])
         pages.write_others()
         write_downloads(site, folder / "downloads")
+        disguise.secrets.refuse_leaks(folder)
     layout.ALIASES.unlink(missing_ok=True)
     if disguise.aliases:
         write_table(layout.ALIASES, ("system", "alias"), list(disguise.aliases.items()))
+
+
+def _harmless(config: RenderSettings, ranking: Ranking) -> set[str]:
+    """Gather what says nothing about a system, even where one has the same name."""
+    found = set(config.site.harmless)
+    for metric in built_in():
+        if metric.id in config.active_metrics():
+            found |= {metric.id, metric.label, f"model:{getattr(metric, 'model', '')}"}
+    for board in ranking.boards:
+        found |= {*(each.name for each in board.plan.board.languages), *board.plan.segments.domains}
+        found |= set(board.plan.segments.documents if config.site.publish_text else [])
+    return found

@@ -8,6 +8,7 @@ from mtrank.metrics.base import Metric
 from mtrank.model.corpus import Corpus
 from mtrank.model.work import UncachedWork
 from mtrank.problems import Problem, gather, stop_on_errors
+from mtrank.scoring.portions import Portions
 
 Workload = Mapping[Metric, Iterable[Corpus]]
 
@@ -26,7 +27,7 @@ def survey(
             with gather(problems):
                 metric.check_installed()
         with gather(problems):
-            estimates[metric] = metric.estimate(corpora, cache)
+            estimates[metric] = metric.estimate(Portions(metric, corpora), cache)
             if estimates[metric].segments:
                 metric.check_access()
     with gather(problems):

@@ -15,25 +15,26 @@ from mtrank.model.work import Job
 from mtrank.problems import MtrankError, Problem
 from mtrank.runtime import package
 from mtrank.runtime.progress import meter
+from mtrank.scoring.portions import Portions
 
 
 def measure_with_progress(
     metric: Metric, corpora: Iterable[Corpus], total: int, job: Job
 ) -> Iterator[Measurement]:
     with meter(total, metric.label, " segments") as bar:
-        yield from metric.measure_all(corpora, reporting_to(bar, job))
+        yield from Portions(metric, corpora).measure(reporting_to(bar, job))
 
 
 def measure_elsewhere(
     metric: Metric, corpora: Iterable[Corpus], total: int, job: Job
 ) -> Iterator[Measurement]:
     """Let the metric's own interpreter fill the cache, and then read that."""
-    if metric.estimate(corpora, job.cache).segments:
+    if metric.estimate(Portions(metric, corpora), job.cache).segments:
         order = pickle.dumps((metric, list(corpora), total, job))
         command = package.launch_command(metric.interpreter() or sys.executable)
         if subprocess.run([*command, "fill"], input=order).returncode:
             raise MtrankError(Problem("job-failed", f"{metric.id} failed, as shown above."))
-    return metric.measure_all(corpora, job)
+    return Portions(metric, corpora).measure(job)
 
 
 def fill_as_ordered() -> None:

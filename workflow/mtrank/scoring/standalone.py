@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -13,24 +12,27 @@ from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
 from mtrank.metrics.catalog import find_metric
-from mtrank.metrics.summary import from_measurement
+from mtrank.metrics.summary import fill_missing, from_measurement
 from mtrank.model.corpus import Corpus
 from mtrank.model.scores import Scores
 from mtrank.model.work import Job
-from mtrank.problems import MtrankError, Problem, format_report, stop_on_errors
+from mtrank.problems import MtrankError, Problem, print_report, stop_on_errors
 from mtrank.runtime.machine import usable_cores
 from mtrank.scoring.preflight import preflight
 from mtrank.scoring.running import measure_elsewhere, measure_with_progress
 
 if TYPE_CHECKING:
-    from mtrank.config.metrics import PreflightSettings
+    from mtrank.config.task import Config
+
+Warn = Callable[[list[Problem]], object]
 
 
 def score_corpora(
     names: Sequence[str],
     corpora: list[Corpus],
-    config: PreflightSettings | None = None,
+    config: Config | None = None,
     budget_usd: float | None = None,
+    warn: Warn = print_report,
 ) -> dict[Metric, list[Scores]]:
     """Score the corpora. A config lends its metrics, cache and budget, inside its folder."""
     metrics = list(map(config.metric if config else find_metric, dict.fromkeys(names)))
@@ -38,32 +40,35 @@ def score_corpora(
         parse_pair(corpus.pair)
         if obstacle := metric.obstacle_in(corpus):
             raise MtrankError(Problem("no-scores", f"No {metric.id} scores: {obstacle}."))
+        if len(metric.leaves_out(corpus)) == corpus.segment_count:
+            raise MtrankError(Problem("no-scores", f"{metric.id} has no segment to score."))
     cache = config.cache.expanduser() if config else user_cache_path("mtrank")
     if budget_usd is None:
         budget_usd = config.budget_usd if config else DEFAULT_BUDGET_USD
     allowances = preflight(dict.fromkeys(metrics, corpora), cache, budget_usd)
-    results = {}
+    limit = config.max_missing_share if config else DEFAULT_MISSING_SHARE
+    rule, results = config.missing_scores if config else "worst", {}
     for metric in metrics:
         job = Job(usable_cores(), cache, allowances.get(metric.id, 0.0))
         measure = measure_elsewhere if metric.interpreter() else measure_with_progress
         measured = measure(metric, corpora, sum(corpus.size for corpus in corpora), job)
-        results[metric] = [
+        found = [
             from_measurement(metric, corpus.board, list(corpus.translations), own)
             for corpus, own in zip(corpora, measured, strict=True)
         ]
-        limit = config.max_missing_share if config else DEFAULT_MISSING_SHARE
-        gaps = [gap for scores in results[metric] for gap in scores.coverage_problems(limit)]
+        gaps = [gap for scores in found for gap in scores.coverage_problems(limit, rule)]
         stop_on_errors(gaps)
-        if gaps:
-            print(format_report(gaps), file=sys.stderr)
+        warn(gaps)
+        results[metric] = [fill_missing(metric, scores, rule) for scores in found]
     return results
 
 
 def score_corpus(
     names: Sequence[str],
     corpus: Corpus,
-    config: PreflightSettings | None = None,
+    config: Config | None = None,
     budget_usd: float | None = None,
+    warn: Warn = print_report,
 ) -> dict[Metric, Scores]:
-    results = score_corpora(names, [corpus], config, budget_usd)
+    results = score_corpora(names, [corpus], config, budget_usd, warn)
     return {metric: scores for metric, [scores] in results.items()}

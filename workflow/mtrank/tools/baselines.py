@@ -53,7 +53,7 @@ class _Translation:
                 return paragraphs
         paragraphs = []
         for source in sources:
-            text = (yield from self._ask(testset.pair, source)) if source.strip() else ""
+            text = yield from self._ask(testset.pair, source)
             paragraphs.append(_BLANK_LINES.sub("\n", text))
         return paragraphs
 
@@ -84,7 +84,7 @@ def collect_baseline(
     yield f"Spent {dollars(spent)}."
     for testset in testsets:
         texts = work.read(testset, archive)
-        empty = sum(bool(s.strip()) and not t for s, t in zip(testset.sources, texts, strict=True))
+        empty = texts.count("")
         if empty > config.max_missing_share * len(texts):
             cause = f"{empty} of {count(len(texts), 'segment')} were refused or cut off."
             cure = "Suit 'max_tokens' to the model's context, or raise 'max_missing_share'."

@@ -8,6 +8,7 @@ Its receipt has the hashes of those manifests, of the receipts before it, and of
 import json
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -119,6 +120,13 @@ class Freshness:
         }
         found = _hashes([*map(Path, signed.keys() - wanted.keys()), *_outputs(job)]) | wanted
         return [Path(name) for name in sorted(found) if found[name] != signed.get(name)]
+
+
+def last_overrides(task: Path = Path()) -> dict[str, object]:
+    """Give the settings that the options of the task's last run replaced."""
+    with suppress(FileNotFoundError, ValueError):
+        return dict(json.loads((task / OVERRIDES).read_bytes()))
+    return {}
 
 
 def sign(job: str, after: Iterable[str] = ()) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mtrank.collect.candidate import read_candidate
+from mtrank.collect.checks.unicode import match_unicode
 from mtrank.collect.formats.inputs import Submission
 from mtrank.collect.stage import Collected, collect
 from mtrank.config.task import Config, load_config
@@ -48,14 +49,16 @@ class _Entry:
     plan: BoardPlan
     rivals: Corpus
     scores: dict[str, Scores]
+    warnings: list[Problem]
 
 
 def preview(
     file: Path, task: Path, pair: str | None, metrics: list[str] | None
 ) -> tuple[list[Preview], list[Problem]]:
     """Give a preview for each pair of the file, and the warnings about it."""
-    overrides = {"extra_metrics": [], **({"metrics": metrics} if metrics else {})}
-    config = load_config(task / layout.CONFIG, overrides)
+    config = load_config(task / layout.CONFIG, {"metrics": metrics} if metrics else {})
+    fallback = {"low_resource_metric": config.fallback_metric()}
+    config = config.model_copy(update={"extra_metrics": [], **fallback})
     candidate = read_candidate(file, task, config, pair)
     with contextlib.chdir(task):
         collected, freshness = _collect(config), Freshness(config)
@@ -65,7 +68,7 @@ def preview(
         ]
         scores = _score(config, entries)
     previews = [_rank(config, entry, scores[entry.plan.board]) for entry in entries]
-    return previews, candidate.warnings
+    return previews, candidate.warnings + [found for entry in entries for found in entry.warnings]
 
 
 def _collect(config: Config) -> Collected:
@@ -82,8 +85,9 @@ def _prepare(freshness: Freshness, submission: Submission, collected: Collected)
     plan = next((plan for plan in collected.plan.boards if plan.board.pair == pair), None)
     if not plan or not plan.systems.keys() - {submission.system}:
         raise MtrankError(replace(_NO_RIVALS, pair=pair))
-    if plan.imported:
-        cause = f"The scores of {', '.join(plan.imported)} are imported, and this file has none."
+    plan = replace(plan, metrics=replace(plan.metrics, extra=[]))
+    if imported := [name for name in plan.imported if name in plan.metrics.ranked]:
+        cause = f"The scores of {', '.join(imported)} are imported, and this file has none."
         cure = "Preview it on another metric (-m chrf++), or add it with its scores and run."
         raise MtrankError(Problem("no-scores", cause, cure, pair=pair))
     corpus = collected.corpora[plan.board]
@@ -91,8 +95,11 @@ def _prepare(freshness: Freshness, submission: Submission, collected: Collected)
         name: texts for name, texts in corpus.translations.items() if name != submission.system
     }
     rivals = replace(corpus, translations=others)
+    own = replace(corpus, translations={submission.system: submission.translations})
+    own, found = match_unicode(own, freshness.config.unicode)
+    submission = replace(submission, translations=own.translations[submission.system])
     scores = {name: _scores_of(freshness, name, rivals) for name in plan.metrics.ranked}
-    return _Entry(submission, plan, rivals, scores)
+    return _Entry(submission, plan, rivals, scores, found)
 
 
 def _scores_of(freshness: Freshness, name: str, rivals: Corpus) -> Scores:
@@ -141,6 +148,8 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
         if own.signature != old.signature:
             raise _stale(metric, plan.board.pair)
         rows = np.concatenate([old.rows(rivals), own.rows([system])])
-        scores[metric.id] = summarize(metric, plan.board, old.signature, [*rivals, system], rows)
+        scores[metric.id] = summarize(
+            metric, plan.board, old.signature, [*rivals, system], rows, own.left_out
+        )
     joined = replace(plan, systems={system: SystemInfo(system)} | plan.systems)
     return Preview(system, system in plan.systems, list(new), rank_board(config, joined, scores))

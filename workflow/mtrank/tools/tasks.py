@@ -14,6 +14,16 @@ from mtrank.runtime import package
 if TYPE_CHECKING:
     from mtrank.config.task import Config
 
+_GITIGNORE = """\
+# These hold the test set and its references. Track data/ only in a private repository.
+/data/
+/results/
+/cache/
+.snakemake/
+# Published on its own.
+/site/
+"""
+
 
 @contextmanager
 def new_task(task: Path) -> Iterator[Path]:
@@ -32,6 +42,8 @@ def new_task(task: Path) -> Iterator[Path]:
         yield draft
         for part in parts:
             (draft / part).rename(task / part)
+    with (task / ".gitignore").open("a", encoding="utf-8") as rules:
+        rules.write("\n" * bool(rules.tell()) + _GITIGNORE)
 
 
 def copy_file(source: Path, target: Path) -> None:

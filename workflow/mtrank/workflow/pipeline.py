@@ -25,6 +25,7 @@ from mtrank.runtime.machine import GPUS_VARIABLE, gpu_count, usable_cores
 from mtrank.runtime.package import BUNDLE, launch_command
 from mtrank.tools.freshness import OVERRIDES, Freshness
 from mtrank.workflow.manifests import JobInputs, update_manifests
+from mtrank.workflow.reports import old_site_notice
 from mtrank.workflow.turns import wait_for_turn
 
 
@@ -146,4 +147,4 @@ class Pipeline:
             if self._workflow.is_main_process and not self._workflow.output_settings.dryrun:
                 with suppress(OSError):
                     write_problems(self.task / layout.PROBLEMS, error.problems)
-            sys.exit(str(error))
+            sys.exit(f"{error}\n{old_site_notice(self.task)}".strip())

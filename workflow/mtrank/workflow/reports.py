@@ -10,10 +10,15 @@ from pathlib import Path
 from mtrank.config.overrides import blame_overrides
 from mtrank.files import layout
 from mtrank.files.tsv import write_problems
-from mtrank.problems import Problem, count, format_report
+from mtrank.model.board import Board
+from mtrank.problems import Problem, count, format_report, printable
+from mtrank.render.publish import MANIFEST
 
 
 def announce_success() -> None:
+    for board in json.loads(layout.PLAN.read_bytes())["boards"] if layout.PLAN.exists() else []:
+        if notice := board["metrics"]["notice"]:
+            print(printable(f"{Board(**board['board']).id}: {notice}"), file=sys.stderr)
     if layout.PROBLEMS.exists():
         with layout.PROBLEMS.open(encoding="utf-8", newline="") as file:
             if warnings := sum(1 for _ in csv.DictReader(file, delimiter="\t")):
@@ -36,3 +41,9 @@ def announce_failure(replaced: Collection[str]) -> None:
             problems = blame_overrides(found, replaced)
             print(f"\n{format_report(problems)}\n\nThe run stopped.", file=sys.stderr)
             write_problems(layout.PROBLEMS, problems)
+    print(old_site_notice(Path()), end="", file=sys.stderr)
+
+
+def old_site_notice(task: Path) -> str:
+    notice = f"{layout.SITE}/ is the old one, from an earlier run: do not publish it as current.\n"
+    return notice if (task / layout.SITE / MANIFEST).exists() else ""

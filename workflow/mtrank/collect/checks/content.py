@@ -1,33 +1,26 @@
 """Warnings about well-formed submissions: what was repaired, and what looks wrong."""
 
-import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Literal
 
 import numpy as np
 
+from mtrank.collect.checks.findings import Finding, share
+from mtrank.collect.checks.plainness import check_plainness
 from mtrank.collect.checks.samples import Sample
 from mtrank.collect.formats.inputs import Submission, Testset
 from mtrank.model.arrays import Floats
-from mtrank.problems import Problem, count, some
+from mtrank.problems import Problem, some
 from mtrank.runtime.progress import progress
 
 _COPIED_SHARE = 0.5
 # Strong systems, too, drop the odd segment or add a remark to it.
 _EMPTY_SHARE, _TOO_LONG_SHARE = 0.003, 0.01
-_SHIFT_EVIDENCE = 10.0
 _RUNAWAY_FACTOR, _RUNAWAY_EXCESS = 3, 200  # times the usual length, and characters on top of that
 _LOOP_COMPRESSION = 0.25
-_OTHER_FORM_SHARE = 0.05
 _NEAR_COPY_SIMILARITY, _NEAR_COPY_SHARE, _NEAR_COPIES = 0.9, 0.4, 8
 _CLOSE_ENOUGH = 0.4  # a mean similarity that text in another language does not reach
-
-Form = Literal["NFC", "NFD"]
-_FORMS: dict[Form, Form] = {"NFC": "NFD", "NFD": "NFC"}
-
-Finding = tuple[str, str, str, int | None]  # code, cause, cure, and the segment concerned
 
 
 def check_content(
@@ -46,8 +39,13 @@ def check_content(
             *_empty(submission, testset, 0 if every_slip else _EMPTY_SHARE),
             *(list(_copied_source(submission, testset)) or _wrong_language(submission, sample)),
             *_runaway(submission, testset, 0 if every_slip else _TOO_LONG_SHARE),
-            *_shifted(submission, testset),
-            *_unicode_form(submission, sample),
+            *sample.order.check(submission.translations, submission.lines),
+            *check_plainness(
+                submission.translations,
+                testset.sources,
+                [*testset.references.values()],
+                sample.positions,
+            ),
             *_duplicates(submission, twins[tuple(submission.translations)]),
             *_resemblances(submission, samples),
         ]
@@ -60,20 +58,16 @@ def check_content(
 
 def _realigned(submission: Submission, testset: Testset) -> Iterator[Finding]:
     if submission.realigned:
-        share = _share(len(submission.realigned), len(testset.documents), "document")
-        cause = f"{share} realigned, for having the wrong number of segments."
-        yield "realigned", cause, "No text was lost or moved.", submission.realigned[0]
+        part = share(len(submission.realigned), len(testset.documents), "document")
+        cause = f"{part} realigned, for having the wrong number of segments."
+        yield Finding("realigned", cause, "No text was lost or moved.", submission.realigned[0])
 
 
 def _empty(submission: Submission, testset: Testset, tolerated: float) -> Iterator[Finding]:
-    empty = [
-        index
-        for index, text in enumerate(submission.translations)
-        if (not text or text.isspace()) and testset.sources[index].strip()
-    ]
+    empty = [at for at, text in enumerate(submission.translations) if not text or text.isspace()]
     if len(empty) > tolerated * len(testset.sources):
-        cause = f"{_share(len(empty), len(testset.sources), 'translation')} empty."
-        yield "empty", cause, "An empty translation is scored like any other.", empty[0]
+        cause = f"{share(len(empty), len(testset.sources), 'translation')} empty."
+        yield Finding("empty", cause, "An empty translation is scored like any other.", empty[0])
 
 
 def _copied_source(submission: Submission, testset: Testset) -> Iterator[Finding]:
@@ -81,65 +75,36 @@ def _copied_source(submission: Submission, testset: Testset) -> Iterator[Finding
     copied = sum(source.strip() == text.strip() != "" for source, text in pairs)
     if copied > _COPIED_SHARE * len(testset.sources):
         cause = f"This is the source text: {copied:,} of {len(testset.sources):,} segments match."
-        yield "copied-source", cause, "Send the translations.", None
+        yield Finding("copied-source", cause, "Send the translations.")
 
 
 def _wrong_language(submission: Submission, sample: Sample) -> Iterator[Finding]:
     texts = sample.take(submission.translations)
     if cause := sample.expectation.other_language(texts):
-        yield "wrong-language", cause, "Check the file and the target language.", None
+        yield Finding("wrong-language", cause, "Check the file and the target language.")
     if cause := sample.expectation.other_script(texts):
-        yield "wrong-script", cause, "Check the file and the target script.", None
+        yield Finding("wrong-script", cause, "Check the file and the target script.")
 
 
 def _runaway(submission: Submission, testset: Testset, tolerated: float) -> Iterator[Finding]:
     source, target = _lengths(testset.sources), _lengths(submission.translations)
     usual = _lengths(next(iter(testset.references.values()), submission.translations))
-    expected = source * max(np.median((usual + 1) / (source + 1)), 0.3)
+    ratios = ((usual + 1) / (source + 1))[usual > 0]
+    expected = source * max(np.median(ratios) if len(ratios) else 0, 0.3)
     found = defaultdict(list)
     for index in np.flatnonzero(target > _RUNAWAY_FACTOR * expected + _RUNAWAY_EXCESS).tolist():
         text = submission.translations[index].encode()
         found[len(zlib.compress(text)) < _LOOP_COMPRESSION * len(text)].append(index)
     for is_loop, indices in sorted(found.items()):
-        share = _share(len(indices), len(source), "translation")
+        part = share(len(indices), len(source), "translation")
         if is_loop:
-            yield "repetition", f"{share} stuck in a loop.", "Check how decoding ends.", indices[0]
+            yield Finding(
+                "repetition", f"{part} stuck in a loop.", "Check how decoding ends.", indices[0]
+            )
         elif len(indices) > tolerated * len(source):
-            yield "too-long", f"{share} far too long.", "Look for added remarks.", indices[0]
-
-
-def _shifted(submission: Submission, testset: Testset) -> Iterator[Finding]:
-    """Look for a stretch whose lengths follow the previous or the next source's, not their own."""
-    source, target = (np.log(_lengths(t) + 5) for t in (testset.sources, submission.translations))
-    if len(source) < 3:
-        return
-    target -= np.median(target) - np.median(source)
-    own = np.minimum(np.abs(target - source), 1)
-    best = (_SHIFT_EVIDENCE, 0, 0, "")
-    for step, direction in ((1, "late"), (-1, "early")):
-        # The toll on each segment keeps chance gains from adding up over a long file.
-        gains = own - np.minimum(np.abs(target - np.roll(source, step)), 1) - 0.05
-        running = np.concatenate([[0], np.cumsum(gains)])
-        end = int(np.argmax(running - np.minimum.accumulate(running)))
-        start = int(np.argmin(running[: end + 1]))
-        best = max(best, (running[end] - running[start], start, end, direction))
-    _, start, end, direction = best
-    if direction:
-        first, last = submission.lines[start], submission.lines[end - 1]
-        cause = f"From about line {first} to {last}, translations come one segment {direction}."
-        yield "shifted", cause, "Look there for a segment that was added or lost.", start
-
-
-def _unicode_form(submission: Submission, sample: Sample) -> Iterator[Finding]:
-    """Find text in another Unicode form than the references', whose letters count as others."""
-    texts = sample.take(submission.translations)
-    for form, other in _FORMS.items():
-        if any(_outside(form, own) == 0 < _outside(other, own) for own in sample.references):
-            if (outside := _outside(form, texts)) > _OTHER_FORM_SHARE * len(texts):
-                share = _share(outside, len(texts), "sampled segment")
-                cause = f"{share} not in the references' Unicode form, which lowers their scores."
-                yield "unicode-form", cause, f"Normalize the text to {form}.", None
-            return
+            yield Finding(
+                "too-long", f"{part} far too long.", "Look for added remarks.", indices[0]
+            )
 
 
 def _duplicates(submission: Submission, twins: list[Submission]) -> Iterator[Finding]:
@@ -148,9 +113,9 @@ def _duplicates(submission: Submission, twins: list[Submission]) -> Iterator[Fin
     others = [twin for twin in twins if twin is not submission]
     if pairs := sorted({twin.pair for twin in others} - {submission.pair}):
         cause = f"It is identical to a submission for {some(pairs)}."
-        yield "other-pair", cause, "One of the two is another pair's file.", None
+        yield Finding("other-pair", cause, "One of the two is another pair's file.")
     if systems := [f"'{twin.system}'" for twin in others if twin.pair == submission.pair]:
-        yield "duplicate", f"It is a duplicate of {some(systems)}.", "", None
+        yield Finding("duplicate", f"It is a duplicate of {some(systems)}.", "")
 
 
 def _resemblances(submission: Submission, samples: Mapping[str, Sample]) -> Iterator[Finding]:
@@ -161,8 +126,8 @@ def _resemblances(submission: Submission, samples: Mapping[str, Sample]) -> Iter
     similarities = own.similarities(grams)
     copies = sum(similarity >= _NEAR_COPY_SIMILARITY for similarity in similarities)
     if copies >= max(_NEAR_COPIES, _NEAR_COPY_SHARE * len(grams)):
-        cause = f"{_share(copies, len(grams), 'sampled segment')} all but equal to a reference."
-        yield "near-reference", cause, "Check whether the system had seen the references.", None
+        cause = f"{share(copies, len(grams), 'sampled segment')} all but equal to a reference."
+        yield Finding("near-reference", cause, "Check whether the system had seen the references.")
     if sum(similarities) > _CLOSE_ENOUGH * len(grams):
         return
     closeness = {
@@ -173,16 +138,8 @@ def _resemblances(submission: Submission, samples: Mapping[str, Sample]) -> Iter
     likeliest = max(closeness, key=closeness.__getitem__)
     if closeness[likeliest] > max(0.2 * len(grams), 1.5 * sum(similarities)):
         cause = f"It is much closer to the references of {likeliest} than to this pair's."
-        yield "other-pair", cause, "Is it another pair's file?", None
-
-
-def _outside(form: Form, texts: list[str]) -> int:
-    return sum(not unicodedata.is_normalized(form, text) for text in texts)
+        yield Finding("other-pair", cause, "Is it another pair's file?")
 
 
 def _lengths(texts: list[str]) -> Floats:
     return np.fromiter(map(len, texts), float, len(texts))
-
-
-def _share(part: int, whole: int, noun: str) -> str:
-    return f"{part:,} of {count(whole, noun)} {'is' if part == 1 else 'are'}"

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from mtrank.collect.checks.findings import sample_positions
 from mtrank.collect.checks.language import Expectation
+from mtrank.collect.checks.order import OrderCheck
 from mtrank.collect.formats.inputs import Testset
 from mtrank.languages import parse_pair
 
-_SEGMENTS = 40
 _CHARACTERS = 300
 _COMPARED_CHARACTERS = 100
 
@@ -21,12 +22,7 @@ class Sample:
 
     @classmethod
     def of(cls, testset: Testset) -> "Sample":
-        """Sample evenly among the longer segments, which tell more than headlines and names."""
-        sources = testset.sources
-        by_length = sorted(range(len(sources)), key=lambda position: -len(sources[position]))
-        longer = sorted(by_length[: max(_SEGMENTS, len(sources) // 2)])
-        size = min(_SEGMENTS, len(longer))
-        return cls(testset, [longer[index * len(longer) // size] for index in range(size)])
+        return cls(testset, sample_positions(testset.sources))
 
     def take(self, texts: list[str]) -> list[str]:
         return [texts[position][:_CHARACTERS] for position in self.positions]
@@ -47,8 +43,14 @@ class Sample:
         return [self.take(texts) for texts in self.testset.references.values()]
 
     @cached_property
+    def order(self) -> OrderCheck:
+        return OrderCheck(self.testset.sources)
+
+    @cached_property
     def expectation(self) -> Expectation:
-        return Expectation(parse_pair(self.testset.pair)[1], next(iter(self.references), []))
+        return Expectation(
+            parse_pair(self.testset.pair)[1], [*filter(str.strip, next(iter(self.references), []))]
+        )
 
     @cached_property
     def _reference_trigrams(self) -> list[list[Trigrams]]:

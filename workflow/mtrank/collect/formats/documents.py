@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mtrank.collect.formats.inputs import CANARY, DocumentKey, Submission, Testset
+from mtrank.collect.formats.inputs import CANARY, DocumentKey, Submission, Testset, letters
 from mtrank.collect.formats.markup import Markup
-from mtrank.collect.formats.subsets import Subsets
+from mtrank.collect.formats.subsets import Subsets, without_unscored
 from mtrank.files import limits
 from mtrank.model.segments import Segments
 from mtrank.problems import REPEATS_SHOWN, MtrankError, Problem, count, gather, some, suggest
@@ -61,20 +61,25 @@ def build_testset(
             texts += document.sources
             limits.check_segments(texts, path, [document.line] * len(texts))
         for reference, column in references.items():
-            if fault_in_reference := _check_reference(document, reference):
-                problems.append(Problem(*fault_in_reference, path, document.line, pair))
-                column += [""] * len(document.sources)
-            else:
-                column += document.references[reference]
+            given, size = document.references.get(reference, []), len(document.sources)
+            if any(map(str.strip, given)) and len(given) != size:
+                cause = _count_mismatch(
+                    f"'{reference}' of '{_label(document.key)}'", len(given), size
+                )
+                cure = "Give it the segments of the source."
+                problems.append(Problem("segment-count", cause, cure, path, document.line, pair))
+                given = ["?"] * size  # so that a faulty one is not also called absent
+            column += given if len(given) == size else [""] * size
     if len(collections := sorted({document.collection for document in scored.values()})) > 1:
         cause = f"The collections {some(collections)} are scored together."
         cure = "To leave one out, list it under 'unscored: {collections: […]}'."
         problems.append(Problem("collections", cause, cure, path, pair=pair, severity="warning"))
     markup = {key: document.markup for key, document in scored.items()}
     apart = frozenset(unscored - scored.keys())
-    return Testset(
+    whole = Testset(
         pair, path, sources, references, segments, lines, line_count, canary, apart, markup
     )
+    return without_unscored(whole, subsets)
 
 
 class Assembly:
@@ -86,6 +91,7 @@ class Assembly:
         self._testset, self._realign = testset, realign
         self._lines: dict[DocumentKey, int] = {}
         self._unknown: list[tuple[str, int]] = []
+        self._quoted, self._foreign = 0, list[int]()  # sources in the file; the lines of others
 
     def add(self, key: DocumentKey, line: int, text: str | list[str] | None) -> None:
         """Place a document: its segments, or its whole text, which is cut like the source."""
@@ -100,6 +106,22 @@ class Assembly:
         elif key not in self._testset.unscored and len(self._unknown) < _FAULTS_KEPT:
             self._unknown.append((_label(key), line))
 
+    def quote(self, key: DocumentKey, line: int, source: str | list[str]) -> None:
+        """Compare the source that the file gives for a document with the test set's."""
+        if key not in self._testset.documents:
+            return
+        own = {self._testset.sources[at] for at in self._testset.documents[key]}
+        markup = self._testset.markup.get(key) or Markup()
+        quoted = [
+            *filter(str.strip, source if isinstance(source, list) else markup.split(source, 1))
+        ]
+        self._quoted += len(quoted)
+        if others := [text for text in quoted if text not in own]:
+            whole = letters(
+                "".join(self._testset.sources[at] for at in self._testset.documents[key])
+            )
+            self._foreign += [line for text in others if letters(text) not in whole]
+
     def blame(self, fault: Problem) -> None:
         own = self._submission
         if len(own.faults) < _FAULTS_KEPT:
@@ -109,6 +131,15 @@ class Assembly:
         """Give the submission, or nothing if it has only documents that are not scored."""
         if not (self._lines or self._unknown or self._submission.faults):
             return []
+        if 2 * len(self._foreign) > self._quoted:
+            cause = (
+                f"Its sources are not the test set's: {len(self._foreign):,} of the "
+                f"{self._quoted:,} segments that it quotes differ."
+            )
+            cure = "Translate this task's test set."
+            self._submission.faults.clear()  # any others follow from this one
+            self.blame(Problem("other-test-set", cause, cure, line=self._foreign[0]))
+            return [self._submission]
         has_unread_lines = any(f.code in ("bad-json", "bad-field") for f in self._submission.faults)
         missing = [_label(key) for key in self._testset.documents if key not in self._lines]
         for index, (name, line) in enumerate(self._unknown):
@@ -125,10 +156,15 @@ class Assembly:
     def _place(self, key: DocumentKey, line: int, text: str | list[str] | None) -> None:
         own, positions = self._submission, self._testset.documents[key]
         markup = self._testset.markup.get(key) or Markup()
-        segments = text if isinstance(text, list) else markup.split(text, len(positions))
+        written = self._testset.as_written(key)
+        segments = text if isinstance(text, list) else markup.split(text, len(written))
+        if len(segments) == len(written):
+            segments = [
+                segment for segment, at in zip(segments, written, strict=True) if at is not None
+            ]
         if len(segments) != len(positions):
             if not self._realign:
-                cause = _count_mismatch(f"'{_label(key)}'", len(segments), len(positions))
+                cause = _count_mismatch(f"'{_label(key)}'", len(segments), len(written))
                 cure = "Keep one <seg> for each." if isinstance(text, list) else markup.cure
                 cure += " The organizers can also set 'realign: true'."
                 raise MtrankError(Problem("segment-count", cause, cure))
@@ -154,17 +190,6 @@ def translates_nothing(path: Path) -> Problem:
 def unknown_pair(pair: str, known: Iterable[str], path: Path, line: int | None = None) -> Problem:
     cure = suggest(pair, known, "Use one of the task's pairs, or add this one's sources.")
     return Problem("unknown-pair", f"The task has no sources for '{pair}'.", cure, path, line)
-
-
-def _check_reference(document: SourceDocument, reference: str) -> tuple[str, str, str] | None:
-    name, texts = _label(document.key), document.references.get(reference)
-    if not texts:
-        cause = f"'{name}' lacks the reference '{reference}', which others in its pair have."
-        return "missing-reference", cause, "Add it, or list the document under 'unscored'."
-    if len(texts) != len(document.sources):
-        cause = _count_mismatch(f"'{reference}' of '{name}'", len(texts), len(document.sources))
-        return "segment-count", cause, "Give it the segments of the source."
-    return None
 
 
 def _count_mismatch(subject: str, found: int, expected: int) -> str:

@@ -1,6 +1,8 @@
 """What the readers of every format produce."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +18,7 @@ DocumentKey = tuple[str, str]  # domain and name
 
 @dataclass(frozen=True)
 class Testset:
-    """One pair's scored segments. The canary and the unscored subsets are held apart."""
+    """One pair's scored segments. The canary, blank sources and unscored subsets are held apart."""
 
     pair: str
     file: Path
@@ -28,6 +30,12 @@ class Testset:
     canary: str | None = None
     unscored: frozenset[DocumentKey] = frozenset()
     markup: dict[DocumentKey, Markup] = field(default_factory=dict)  # empty if line-aligned
+    # For each document that has blank sources: where each of its segments as written stands among
+    # the scored ones, or None for a blank one.
+    gapped: dict[DocumentKey, list[int | None]] = field(default_factory=dict)
+
+    def as_written(self, key: DocumentKey) -> Sequence[int | None]:
+        return self.gapped.get(key) or self.documents[key]
 
     @cached_property
     def documents(self) -> dict[DocumentKey, list[int]]:
@@ -52,3 +60,8 @@ def named_like_a_reference(submission: Submission) -> Problem:
     cause = f"'{submission.system}' is the name of a reference that is ranked."
     where = (submission.file, None, submission.pair, submission.system)
     return Problem("repeated-system", cause, "Give the system another.", *where)
+
+
+def letters(text: str) -> str:
+    """Reduce a text to what is left to compare once a tool has changed spaces and quotes."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text))) or text.strip()

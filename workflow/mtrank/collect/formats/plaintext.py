@@ -1,5 +1,6 @@
 """Line-aligned text: one segment a line, in the same order in every file."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,10 @@ from mtrank.files import limits
 from mtrank.files.textfiles import read_lines, without_trailing_blanks
 from mtrank.model.segments import Segments
 from mtrank.problems import MtrankError, Problem, count, gather, some
+
+_SGML = re.compile(
+    r"\s*<(?:\?xml|(?:ref|src|tst)set\b|mteval\b|dataset\b|doc [^>]*docid=|seg id=)", re.IGNORECASE
+)
 
 
 def read_testset(
@@ -22,10 +27,10 @@ def read_testset(
     bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
     texts = {}
     for name, path in references.items():
-        texts[name] = [""] * len(bare.sources)  # a faulty reference is not also reported as absent
+        texts[name] = ["?"] * len(bare.sources)  # so that a faulty one is not also called absent
         with gather(problems, pair):
             texts[name] = _read_aligned(path, bare)
-            problems += _check_reference(texts[name], bare, path)
+            refuse_columns(texts[name], bare.sources, path)
     segments = bare.segments
     if documents:
         with gather(problems, pair):
@@ -34,6 +39,7 @@ def read_testset(
 
 
 def bare_testset(pair: str, source: Path, lines: list[str]) -> Testset:
+    _refuse_markup(lines, source)
     canary = lines[0] if lines and CANARY.search(lines[0]) else None
     first = 2 if canary else 1
     if not (sources := lines[first - 1 :]):
@@ -58,11 +64,14 @@ def align(
     written: list[str], path: Path, testset: Testset, others: Iterable[Testset] = ()
 ) -> tuple[list[str], list[int]]:
     """Give the file's line for each scored segment, and its number."""
+    _refuse_markup(written, path)
     forms = [(testset.line_count, testset.lines)]
     if testset.markup:  # WMT unwraps its documents both with and without the test suites
-        first = 2 if testset.canary else 1
-        numbers = list(range(first, first + len(testset.sources)))
-        forms.append((numbers[-1], numbers))
+        kept = (key for key in testset.markup if key in testset.gapped or key in testset.documents)
+        slots = [None] * bool(testset.canary) + [
+            at for key in kept for at in testset.as_written(key)
+        ]
+        forms.append((len(slots), [line for line, at in enumerate(slots, 1) if at is not None]))
     for expected, numbers in forms:
         if len(without_trailing_blanks(written, keep=expected)) == expected:
             texts = [written[number - 1] for number in numbers]
@@ -79,18 +88,25 @@ def _read_aligned(path: Path, testset: Testset) -> list[str]:
     return align(read_lines(path), path, testset)[0]
 
 
-def _check_reference(texts: list[str], testset: Testset, path: Path) -> list[Problem]:
-    pairs = zip(testset.lines, testset.sources, texts, strict=True)
-    empty = [line for line, source, text in pairs if source.strip() and not text.strip()]
-    if not empty:
-        return []
-    cause = f"The reference is empty for {count(len(empty), 'segment')}, the first one here."
-    return [Problem("empty-reference", cause, "", path, empty[0], testset.pair, severity="warning")]
+def refuse_columns(reference: list[str], sources: list[str], path: Path) -> None:
+    """Refuse a reference with tabs in most lines, which would be scored as one long text."""
+    tabbed, usual = (sum("\t" in line.strip() for line in own) for own in (reference, sources))
+    if tabbed > max(1, len(reference) / 4, 2 * usual):
+        cause = f"It has several tab-separated columns, in {tabbed:,} of {len(reference):,} lines."
+        cure = "Give each reference a file of its own, with nothing else in it: see 'cut -f'."
+        raise MtrankError(Problem("not-plain-text", cause, cure, path))
+
+
+def _refuse_markup(lines: list[str], path: Path) -> None:
+    if _SGML.match("\n".join(lines[:3])):
+        cause = "This is SGML or XML, whose tags would be scored as text."
+        cure = "Unwrap it to one segment a line. In a task, end the name of WMT's XML in .xml."
+        raise MtrankError(Problem("not-plain-text", cause, cure, path, 1))
 
 
 def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Testset]) -> str:
-    if lines and lines[0].startswith(('{"', "<?xml")):
-        return "If it is JSON Lines or XML, end its name in .jsonl or .xml."
+    if lines and lines[0].startswith('{"'):
+        return "If it is JSON Lines, end its name in .jsonl."
     has_canary = bool(lines and CANARY.search(lines[0]))
     surplus = len(lines) - testset.line_count
     if surplus == -1 and testset.canary and not has_canary:
@@ -107,6 +123,10 @@ def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Te
 
 def _read_documents(path: Path, testset: Testset) -> Segments:
     rows = [line.strip().split("\t") for line in _read_aligned(path, testset)]
+    rows = [
+        row if source.strip() or len(row) == 2 else ["", ""]
+        for row, source in zip(rows, testset.sources, strict=True)
+    ]
     cause, cure = "This is not a domain and a document id.", "Write the two with a tab between."
     if faults := [
         Problem("bad-documents", cause, cure, path, line)

@@ -49,14 +49,20 @@ class Subsets:
 
 
 def without_unscored(testset: Testset, subsets: Subsets) -> Testset:
-    unscored = frozenset(k for k in testset.documents if subsets.leaves_out(testset.pair, "", *k))
+    """Take out the unscored documents, and each segment whose source is blank."""
+    unscored = {key for key in testset.documents if subsets.leaves_out(testset.pair, "", *key)}
     keys = zip(testset.segments.domains, testset.segments.documents, strict=True)
     scored = [at for at, key in enumerate(keys) if key not in unscored]
+    scored = [at for at in scored if testset.sources[at].strip()]
+    places = {old: new for new, old in enumerate(scored)}
+    written = {key: [*map(places.get, own)] for key, own in testset.documents.items()}
+    emptied = {key for key, own in written.items() if set(own) == {None}}
     return replace(
         testset,
         sources=pick(testset.sources, scored),
         references={name: pick(texts, scored) for name, texts in testset.references.items()},
         segments=testset.segments.select(scored),
         lines=pick(testset.lines, scored),
-        unscored=unscored,
+        unscored=testset.unscored | emptied,
+        gapped={key: own for key, own in written.items() if None in own and key not in unscored},
     )

@@ -24,6 +24,7 @@ _ID_IN_LINE = re.compile(r'"doc_id"\s*:\s*"([^"]{1,1000})')
 _FAILED = "FAILED"  # what WMT26 has in the place of a translation that never came
 _UNKNOWN_PAIRS_SHOWN = 50
 
+_SOURCE_KEYS = AliasChoices("src_text", "source_doc")
 _Id = Annotated[str, Field(max_length=1000)]
 
 
@@ -35,7 +36,7 @@ class _Reference:
 @dataclass(frozen=True)
 class _Source:
     doc_id: _Id
-    text: Annotated[str, Field(validation_alias=AliasChoices("src_text", "source_doc"))]
+    text: Annotated[str, Field(validation_alias=_SOURCE_KEYS)]
     collection_id: str | None = None
     refs: dict[str, _Reference | str | None] | tuple[()] | None = None
 
@@ -44,6 +45,7 @@ class _Source:
 class _Translation:
     doc_id: _Id
     hypothesis: str | None
+    source: Annotated[object, Field(validation_alias=_SOURCE_KEYS)] = None
 
 
 _SOURCE, _TRANSLATION = TypeAdapter(_Source), TypeAdapter(_Translation)
@@ -135,6 +137,8 @@ def read_submissions(
                 if named.key:
                     failed = named.is_wmt26 and row.hypothesis == _FAILED
                     assembly.add(named.key, line, None if failed else row.hypothesis)
+                    if isinstance(row.source, str):
+                        assembly.quote(named.key, line, row.source)
                 else:
                     assembly.blame(_bad_id(path, line))
             elif named.pair not in strays and len(strays) < _UNKNOWN_PAIRS_SHOWN:

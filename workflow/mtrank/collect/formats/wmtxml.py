@@ -1,6 +1,6 @@
 """The XML of WMT21 to WMT24: one pair a file, with any of sources, references and systems."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from mtrank.collect.formats.documents import Assembly, SourceDocument
 from mtrank.collect.formats.inputs import Submission, Testset
 from mtrank.collect.formats.subsets import Subsets
 from mtrank.files import limits
-from mtrank.languages import find_pair, is_pair, parse_pair
+from mtrank.languages import is_pair, parse_pair, usual_code
 from mtrank.problems import MtrankError, Problem, some
 
 _UNNAMED_REFERENCE = "ref"
@@ -24,32 +24,40 @@ class XmlFile:
     target: str
 
     @classmethod
-    def read(cls, path: Path, *tags: str) -> "XmlFile":
-        found = xmltree.read_documents(path, tags)
-        sources = {document.language for document in found}
-        targets = {text.language for each in found for text in each.texts if text.tag != "src"}
-        for languages in (sources - {""}, targets - {""}):
-            if len(languages) > 1:
-                cause = f"It mixes the languages {some(sorted(languages))}."
+    def read(cls, path: Path, named: str, *tags: str) -> "XmlFile":
+        """Read the texts with these tags. `named` is the pair in the file's name, if any."""
+        found = xmltree.read_documents(path, ("src", *tags))
+        texts = [text for each in found for text in each.texts]
+        # Participants set their own `lang`, and not always well.
+        deciding = ("ref",) if named and "ref" in tags else ("ref", "hyp")
+        sides = []
+        for kinds in (("src",), deciding):
+            written = Counter(usual_code(text.language) for text in texts if text.tag in kinds)
+            codes = [code for code, _ in written.most_common() if is_pair(f"{code}-en")]
+            if len({parse_pair(f"{code}-en")[0].base for code in codes}) > 1:
+                cause = f"It mixes the languages {some(sorted(codes))}."
                 raise MtrankError(Problem("bad-xml", cause, "Give each pair its own file.", path))
-        return cls(path, found, max(sources), max(targets, default=""))
+            sides.append(codes[0] if codes else "")
+        return cls(path, found, *sides)
 
     @property
     def pair(self) -> str:
-        return find_pair(f"{self.source}-{self.target}") if self.source and self.target else ""
+        return f"{self.source}-{self.target}" if self.source and self.target else ""
 
     def fitting(self, pairs: Iterable[str]) -> list[str]:
         """Give the pairs that agree with the file's languages, however they are spelled."""
         pairs = sorted(set(filter(is_pair, pairs)))
-        return [self.pair] if self.pair in pairs else [p for p in pairs if self._agrees_with(p)]
+        return [self.pair] if self.pair in pairs else [p for p in pairs if all(self._agrees(p))]
 
-    def _agrees_with(self, pair: str) -> bool:
+    def pair_if_named(self, named: str) -> str:
+        """Let the file's name decide, unless the tags show that it only looks like a pair."""
+        is_meant = is_pair(named) and self._agrees(named)[0]
+        return named if is_meant else self.pair
+
+    def _agrees(self, pair: str) -> list[bool]:
         source, target = pair.split("-")
-        own = find_pair(f"{self.source or source}-{self.target or target}")
-        return is_pair(own) and all(
-            ours.base == theirs.base
-            for ours, theirs in zip(parse_pair(own), parse_pair(pair), strict=True)
-        )
+        own = parse_pair(f"{self.source or source}-{self.target or target}")
+        return [a.base == b.base for a, b in zip(own, parse_pair(pair), strict=True)]
 
     def testset(
         self, pair: str, subsets: Subsets, problems: list[Problem], with_references: bool
@@ -86,6 +94,8 @@ class XmlFile:
                 key, segments = (each.domain, each.name), text.segments
                 key = key if key in known else by_name.get(each.name, key)
                 assembly.add(key, text.line, segments if any(map(str.strip, segments)) else None)
+                for source in each.tagged("src")[: self.path != testset.file]:
+                    assembly.quote(key, source.line, source.segments)
             found += assembly.finish()
         return found
 
@@ -96,8 +106,10 @@ def read_submissions(
     """Read a system's XML file. `pair` is the one in the file's name, if any."""
     if pair and pair not in testsets:
         raise MtrankError(documents.unknown_pair(pair, testsets, file.path))
-    fitting = file.fitting([pair] if pair else testsets)
-    if len(fitting) == 1:
+    fitting = file.fitting(testsets)
+    if pair and (pair in fitting or not fitting):
+        fitting = [pair]
+    if len(fitting) == 1 and pair in ("", *fitting):
         if not (found := file.submissions(testsets[fitting[0]], realign, system)):
             raise MtrankError(documents.translates_nothing(file.path))
         return found

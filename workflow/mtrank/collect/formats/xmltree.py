@@ -36,7 +36,6 @@ class Document:
     name: str
     domain: str
     collection: str
-    language: str  # that of its source
     texts: list[Text] = field(default_factory=list)
 
     def tagged(self, tag: str) -> list[Text]:
@@ -88,13 +87,9 @@ class _Reader:
             if not (name := attributes.get("id")):
                 raise self._fault("This <doc> has no id.", 'Write <doc id="…">.')
             collection = TEST_SUITES if "testsuite" in attributes else self._collection
-            self._documents.append(
-                Document(line, name, attributes.get("domain", ""), collection, "")
-            )
+            self._documents.append(Document(line, name, attributes.get("domain", ""), collection))
         elif tag in ("src", "ref", "hyp") and "doc" in self._open:
             language = attributes.get("lang") or attributes.get("language", "")
-            if tag == "src":
-                self._documents[-1].language = language
             if tag in self._tags:
                 author = attributes.get("system" if tag == "hyp" else "translator", "")
                 self._text = Text(tag, line, language, author)

@@ -89,8 +89,3 @@ def _named_in(text: str, pairs: list[str]) -> list[str]:
     if longest := [one for one in named if not any(one in other for other in {*named} - {one})]:
         return longest
     return [pair for pair in pairs if has("-?".join(part.base for part in parse_pair(pair)))]
-
-
-def letters(text: str) -> str:
-    """Reduce a text to what is left to compare once a tool has changed spaces and quotes."""
-    return "".join(filter(str.isalnum, text)) or text.strip()

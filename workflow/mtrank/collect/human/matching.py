@@ -8,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from mtrank.collect.human.judgment import Judgment, letters
+from mtrank.collect.formats.inputs import letters
+from mtrank.collect.human.judgment import Judgment
 from mtrank.collect.imported.matching import SegmentIndex
+from mtrank.files.tables import is_summary
 from mtrank.model.judgments import Judgments, PostEdit, Protocol
 from mtrank.model.spans import ErrorSpans, Span
 from mtrank.problems import MtrankError, Problem, count, suggest
@@ -46,7 +48,7 @@ class JudgmentMatcher:
             except MtrankError as error:
                 self.problems += error.problems
         for system, first in unknown.items():
-            if system not in self.excluded:
+            if system not in self.excluded and not is_summary(system):
                 cause = f"'{system}' has judgments, but is no system or reference of the pair."
                 cure = suggest(system, known, "Add its submission, or name it under 'exclude'.")
                 self.problems += first.fault("unknown-system", cause, cure).problems

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder, letters
+from mtrank.collect.formats.inputs import letters
+from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
 from mtrank.files.tables import Row, read_table
 from mtrank.model.spans import Span
 from mtrank.problems import MtrankError, Problem, gather

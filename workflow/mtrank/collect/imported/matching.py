@@ -1,8 +1,8 @@
 """Lining imported scores up with a pair's systems and segments."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class SegmentIndex:
 
     segments: Segments
     positions: dict[Unit, list[int]]  # empty for what is not scored
+    gapped: dict[Unit, list[int | None]] = field(default_factory=dict)  # as in Testset
 
     @classmethod
     def of_testset(cls, testset: Testset) -> "SegmentIndex":
@@ -33,11 +34,14 @@ class SegmentIndex:
             positions[line] = [at]
         documents: dict[DocumentKey, list[int]] = {key: [] for key in testset.unscored}
         documents |= testset.documents
-        for (domain, name), indices in documents.items():
-            positions[domain, name] = indices
-            if (short := (domain, name.removeprefix(_DROPPED_PREFIX))) not in documents:
-                positions[short] = indices
-        return cls(testset.segments, positions)
+        index = cls(testset.segments, positions)
+        for key, indices in documents.items():
+            short = (key[0], key[1].removeprefix(_DROPPED_PREFIX))
+            for name in [key] if short in documents else [key, short]:
+                positions[name] = indices
+                if key in testset.gapped:
+                    index.gapped[name] = testset.gapped[key]
+        return index
 
     @classmethod
     def of_scores(
@@ -75,6 +79,7 @@ def line_up(
     systems: list[str],
     given: dict[str, RawScores],
     index: SegmentIndex,
+    left_out: Sequence[int] = (),
 ) -> Scores:
     problems = []
     for system in systems:
@@ -105,7 +110,7 @@ def line_up(
     if by_system:
         scores = {system: float(row[0]) for system, row in zip(systems, rows, strict=True)}
         return Scores(metric.id, board, signature, scores)
-    return summarize(metric, board, signature, systems, np.stack(rows))
+    return summarize(metric, board, signature, systems, np.stack(rows), left_out)
 
 
 _WHOLE_SYSTEM = SegmentIndex(Segments.unlabelled(1), {None: [0]})
@@ -126,7 +131,8 @@ def _order(metric: Metric, subject: str, given: RawScores, index: SegmentIndex) 
             raise _fault("corpus-metric", cause, "Import it by system.", place)
         if (positions := index.positions.get(unit)) is None:
             raise _fault("unknown-segment", *_not_in_index(subject, unit), place)
-        if positions and len(positions) != length:
+        written = index.gapped.get(unit, ())
+        if positions and length not in (len(positions), len(written) or None):
             cause = f"{subject} has {count(length, 'score')} for {len(positions)} segments."
             raise _fault("segment-count", cause, "Give each a score, or null.", place)
         if unit in seen or (positions and positions[0] in order):
@@ -134,7 +140,8 @@ def _order(metric: Metric, subject: str, given: RawScores, index: SegmentIndex) 
             cure = "Keep one. A table by segment needs a 'segment' column."
             raise _fault("repeated-score", f"This {subject} is also at {also}.", cure, place)
         seen[unit] = place
-        order.update(zip(positions, range(start, start + length), strict=False))
+        slots = enumerate(written if len(written) == length else positions, start)
+        order.update((position, at) for at, position in slots if position is not None)
         start += length
     if absent := set(range(len(index.segments))) - order.keys():
         raise _fault("segment-count", *_lacking(subject, absent, index), given.places[-1])

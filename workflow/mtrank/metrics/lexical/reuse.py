@@ -1,7 +1,6 @@
 """Keeping a cheap metric's results by system, so that a late submission costs only its own."""
 
 import base64
-import hashlib
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mtrank.files.cache import Store, cache_folder, digest
+from mtrank.files.cache import Store, cache_folder, digest, texts_digest
 from mtrank.metrics.base import Measurement, Metric
 from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
@@ -19,12 +18,12 @@ IMPLEMENTATION = "abf57ff18a47badf"  # replace it with any change that moves a l
 
 
 def count_uncached(metric: Metric, corpus: Corpus, cache: Path) -> int:
-    store, keys = _store(metric, corpus, cache), map(_fingerprint, corpus.translations.values())
+    store, keys = _store(metric, corpus, cache), map(texts_digest, corpus.translations.values())
     return len(set(keys) - store.keys()) * corpus.segment_count
 
 
 def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement:
-    keys = {name: _fingerprint(texts) for name, texts in corpus.translations.items()}
+    keys = {name: texts_digest(texts) for name, texts in corpus.translations.items()}
     with _store(metric, corpus, job.cache) as store:
         new = {key: corpus.translations[name] for name, key in keys.items() if key not in store}
         job.advance((len(keys) - len(new)) * corpus.segment_count)
@@ -37,14 +36,9 @@ def measure_new_systems(metric: Metric, corpus: Corpus, job: Job) -> Measurement
 
 
 def _store(metric: Metric, corpus: Corpus, cache: Path) -> Store:
-    shared = [_fingerprint(texts) for texts in (corpus.sources or [], *corpus.references.values())]
+    shared = [texts_digest(texts) for texts in (corpus.sources or [], *corpus.references.values())]
     folder = cache_folder(cache, metric.id, metric.signature(), IMPLEMENTATION)
     return Store(folder / corpus.pair / digest(shared))
-
-
-def _fingerprint(texts: list[str]) -> str:
-    lengths = np.fromiter(map(len, texts), "<i8", len(texts)).tobytes()
-    return hashlib.sha256(lengths + "".join(texts).encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def _packed(values: Floats) -> dict[str, object]:

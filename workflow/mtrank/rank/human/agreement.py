@@ -40,7 +40,7 @@ def sample(
     config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores], given: HumanScores
 ) -> Samples:
     systems, ranker = sorted(plan.systems), AutoRanker.of(config, plan)
-    draws = Draws.of(plan.segments, config.bootstrap)
+    draws, scores = Draws.of(plan.segments, config.bootstrap), ranker.complete(scores)
     samples = {}
     for domain in [None, *given.named_domains]:
         observed, within = given.scores(domain), given.domains[domain] if domain else None

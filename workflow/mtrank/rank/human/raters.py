@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mtrank.metrics.base import Metric
+from mtrank.metrics.summary import segment_scores
 from mtrank.model.arrays import Flags, Floats
 from mtrank.model.human import AUTORANK
 from mtrank.model.scores import Scores
@@ -62,7 +63,7 @@ def _by_segment(metric: Metric, values: Floats, within: Flags) -> tuple[Floats, 
     average = values.mean(axis=0)
     totals = average[within].sum(axis=0)
     own, contributions = np.full((2, *values.shape[:2]), np.nan)
-    own[:, within] = metric.from_totals(values[:, within])
+    own[:, within] = segment_scores(metric, values[:, within])
     replaced = metric.from_totals(totals + (values - average)[:, within])
     contributions[:, within] = within.sum() * (replaced - metric.from_totals(totals))
     return own, contributions

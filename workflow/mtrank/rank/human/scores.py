@@ -43,7 +43,8 @@ class Edits:
         return cls(systems, sums / np.maximum(counts, 1)[..., None], counts > 0, measured.signature)
 
     def rates(self) -> dict[str, float]:
-        return dict(zip(self.systems, system_scores(HTER, self.statistics).tolist(), strict=True))
+        rates = HTER.from_totals(self.statistics.sum(axis=1))
+        return dict(zip(self.systems, rates.tolist(), strict=True))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What people are to judge: the systems and the documents of each pair."""
 
-import json
 import random
 from collections import defaultdict
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from mtrank.model.corpus import Corpus
 from mtrank.model.plan import BoardPlan
 from mtrank.model.ranking import BoardRanking, Ranking
 from mtrank.problems import MtrankError, Problem, suggest
-from mtrank.tools.freshness import OVERRIDES, Freshness
+from mtrank.tools.freshness import Freshness, last_overrides
 
 
 @dataclass(frozen=True)
@@ -34,17 +33,23 @@ class Batch:
     documents: list[list[int]]
     canary: str | None
 
+    def segments(self, system: str, document: list[int]) -> list[int]:
+        """List a document's segments, less those for which a reference is absent."""
+        return [
+            at for at in document if system in self.plan.systems or self.texts[system][at].strip()
+        ]
+
 
 def load_batches(pairs: list[str], options: Options) -> tuple[Config, list[Batch]]:
     """Load what is to be judged, by the settings of the run that ranked the task."""
     try:
-        ranking, overrides = (
-            records.load(Ranking, layout.RANKING),
-            json.loads(OVERRIDES.read_bytes()),
-        )
+        ranking = records.load(Ranking, layout.RANKING)
     except (FileNotFoundError, ValueError):
         raise _not_ranked("The task has not been ranked by this version of mtrank.") from None
-    freshness, chosen = Freshness(load_config(layout.CONFIG, overrides)), _choose(ranking, pairs)
+    freshness, chosen = (
+        Freshness(load_config(layout.CONFIG, last_overrides())),
+        _choose(ranking, pairs),
+    )
     # A signature says which machine scores, and that need not be the one that exports.
     if not freshness.is_current("collect", "rank", *freshness.score_jobs(), ignoring=["signature"]):
         raise _not_ranked(f"The task has changed since {chosen[0].plan.board.id} was ranked.")

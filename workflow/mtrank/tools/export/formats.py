@@ -25,7 +25,7 @@ def table_rows(batch: Batch) -> list[list[object]]:
         rows.append([*[""] * COLUMNS.index("source"), batch.canary, "", "", ""])
     for document in batch.documents:
         for system, texts in batch.texts.items():
-            for at in document:
+            for at in batch.segments(system, document):
                 words = (labels.domains[at], labels.documents[at], batch.sources[at], texts[at])
                 key = [batch.plan.board.pair, as_text(system), batch.plan.lines[at]]
                 rows.append([*key, *map(as_text, words), "", ""])
@@ -50,7 +50,12 @@ def campaign(batch: Batch, config: Config, options: Options) -> dict[str, object
 
     shares = deal(batch.documents, min(options.annotators, len(batch.documents)))
     tasks = [
-        [[item(system, at) for at in document] for document in share for system in batch.texts]
+        [
+            [item(system, at) for at in positions]
+            for document in share
+            for system in batch.texts
+            if (positions := batch.segments(system, document))
+        ]
         for share in shares
     ]
     chance = random.Random(config.bootstrap.seed)

@@ -3,6 +3,8 @@
 name: WMT25 General Machine Translation
 metrics: [cometkiwi-xl, gemba-esa-command-a, gemba-esa-gpt-4.1, metricx-24-hybrid-xl, xcomet-xl]
 ranking: wmt25
+missing_scores: skip
+low_resource_extras: false
 
 humeval: {constrained: 8, total: 18, pass_over: [bb88, ctpc_nlp]}
 

@@ -1,0 +1,67 @@
+"""Finding output that is not plain text: what a toolkit or a wrong encoding left in it."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from mtrank.collect.checks.findings import Finding, share
+from mtrank.model.segments import pick
+
+_UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
+_NOT_ASCII = re.compile("[^\x00-\x7f]{2,}")
+_ONE_BYTE = ("latin-1", "cp1252", "cp1251", "cp1250", "mac_roman")
+_DETOKENIZE = "Send detokenized text: the metrics tokenize it themselves."
+_ENCODING = "Write the text as UTF-8, and convert it only once."
+
+
+def _is_garbled(text: str) -> bool:
+    """Tell whether the text is UTF-8 that was read in a one-byte encoding."""
+    for encoding in _ONE_BYTE if _NOT_ASCII.search(text) else ():
+        with suppress(UnicodeError):
+            # Windows maps the few bytes that its encodings lack to control characters.
+            raw = b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in text)
+            return raw.decode() != text
+    return False
+
+
+def _has(pattern: str) -> Callable[[str], object]:
+    return re.compile(pattern).search
+
+
+# What each sign is called, how it shows in a segment, the share that must have it, and its cure.
+_SIGNS: list[tuple[str, Callable[[str], object], float, str]] = [
+    ("in subword pieces", _has(r"\S@@(?: |$)|▁|\w ##\w|Ġ\w|￭"), 0.2, "Join the pieces."),
+    ("in several columns", _has(r"\S *(?:\t| \|\|\| ) *\S"), 0.5, "Send the translations alone."),
+    ("tokenized", _has(r"\S [.,](?: |$)| @-@ | &apos;"), 0.6, _DETOKENIZE),
+    ("cut into words", _has(rf"(?:{_UNSPACED}{{1,4}} ){{4}}"), 0.6, _DETOKENIZE),
+    ("garbled by a wrong encoding (mojibake)", _is_garbled, 0.1, _ENCODING),
+    ("garbled by lost characters (U+FFFD)", _has("\ufffd"), 0.3, _ENCODING),
+    (
+        "written with escapes, such as \\u00e4",
+        _has(r"\\u[0-9a-f]{4}|\\x[c-f][0-9a-f]"),
+        0.1,
+        _ENCODING,
+    ),
+]
+
+
+def check_plainness(
+    translations: list[str], sources: list[str], references: list[list[str]], positions: list[int]
+) -> Iterator[Finding]:
+    """Report each sign that the references, or without them the sources, hardly have."""
+    texts, given = pick(translations, positions), pick(sources, positions) if sources else []
+    usual = [pick(own, positions) for own in references] or [given]
+    pairs = zip(map(str.strip, given), map(str.strip, texts), strict=False)
+    repeats = sum(len(text) > 1.2 * len(source) > 0 and source in text for source, text in pairs)
+    if repeats > max(1, len(texts) / 2):
+        cause = f"{share(repeats, len(texts), 'sampled segment')} the source with more beside it."
+        yield Finding("not-plain-text", cause, "Leave out the source's column.")
+        return
+    for name, shows, needed, cure in _SIGNS:
+        found = [at for at, text in zip(positions, texts, strict=True) if shows(text)]
+        if len(found) > max(1, needed * len(texts)) and all(
+            3 * sum(bool(shows(text)) for text in own) < len(found) for own in usual
+        ):
+            cause = f"{share(len(found), len(texts), 'sampled segment')} {name}."
+            yield Finding("not-plain-text", cause, cure, found[0])
+            return
