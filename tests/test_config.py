@@ -54,7 +54,7 @@ def test_yaml_does_not_reinterpret_names(task, name):
 def test_a_pairs_quotas_overlay_the_tasks(task):
     for pair in ("en-nl", "en-fr"):
         task.add_pair(pair)
-    task.write("systems.csv", ["system,constrained", "Poor,true"])
+    task.write("systems.csv", ["system,constrained", "Poor,true", "Good,false", "Fair,false"])
     task.configure(
         humeval={"constrained": 1, "total": 2},
         pairs={"en-fr": {"humeval": False}, "en-nl": {"humeval": {"pass_over": ["Good"]}}},

@@ -50,7 +50,7 @@ def read(task, metrics=("chrf++",), **options):
 def test_texts_make_a_round_trip(form, written):
     with scratch() as task:
         WRITERS[form](task, "en-de", written)
-        [corpus] = read(task).corpora.values()
+        [corpus] = read(task, unicode="keep").corpora.values()
     assert corpus.sources == [text for d in written for text in d.sources]
     assert corpus.references == {"A": [text for d in written for text in d.references["A"]]}
     assert corpus.translations == {"S": [text for d in written for text in d.outputs["S"]]}

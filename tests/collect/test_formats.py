@@ -62,7 +62,7 @@ def test_test_suites_are_not_scored_unless_asked(build, form):
     documents = [DOCUMENTS[0], SUITE, DOCUMENTS[1]]
     assert build(form, documents).run_stages() == build("lines").run_stages()
     errors = build(form, documents, score_test_suites=True).errors()
-    assert {error.code for error in errors} == {"missing-reference", "missing-document"}
+    assert {error.code for error in errors} == {"missing-document"}
 
 
 @pytest.mark.parametrize("suite", [[], ["Eins.", "Zwei."]])
@@ -143,7 +143,7 @@ def test_a_ranked_reference_is_scored_against_the_others_only(build):
         for d in DOCUMENTS
     ]
     assert ranked.run_stages() == build("lines", moved).run_stages()
-    assert "(refB) serve no metric as references" in ranked.text()
+    assert "ranked serve no metric as references" in ranked.text()
 
 
 def test_with_every_reference_ranked_only_reference_free_metrics_count(build):

@@ -74,7 +74,7 @@ def test_null_scores_are_left_out_and_counted_up_to_a_share(task, gap):
     task.write("scores/s.csv", by_segment(SCORES | {"Good": [0.9, gap, 0.5]}))
     task.configure(metrics=["xcomet-xl"])
     assert "1 of 3 segments (33.3%), above max_missing_share (5.0%)" in task.error().cause
-    task.configure(metrics=["xcomet-xl"], max_missing_share=0.4)
+    task.configure(metrics=["xcomet-xl"], max_missing_share=0.4, missing_scores="skip")
     assert float(column(task.run_stages(), "xcomet-xl")["Good"]) == pytest.approx(0.7)
     assert "left out of the mean: Good 1." in task.text()
 

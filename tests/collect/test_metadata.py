@@ -40,7 +40,7 @@ def test_metadata_reaches_the_page(task):
     assert [tuple(row[key] for key in keys) for row in task.table()] == [
         ("▲ Good 2", "✓", "70", True),
         ("Fair", "✗", "<1", False),
-        ("Poor", "?", "?", False),
+        ("Poor track unknown", "?", "?", False),
     ]
 
 

@@ -26,7 +26,7 @@ def test_a_covered_pair_uses_every_metric(tmp_path, pair):
 @pytest.mark.parametrize("pair", ["en-mas_KE", "bho-en"])
 def test_an_uncovered_language_falls_back_to_chrf(tmp_path, pair):
     task = build(tmp_path, pair)
-    assert used(task) == ["chrf++", "bleu"]
+    assert used(task) == [*WMT25, "chrf++", "bleu"]
     assert "so it is ranked by chrF++ alone" in task.text(f"pairs/{pair}.html")
 
 
@@ -36,7 +36,12 @@ def test_lexical_metrics_need_no_fallback(tmp_path):
 
 
 def test_low_resource_overrides_either_way(tmp_path):
-    assert used(build(tmp_path / "a", "en-de", low_resource=True)) == ["chrf++", "bleu"]
+    task = build(tmp_path / "c", "en-de")
+    task.configure(
+        metrics=WMT25, low_resource_extras=False, pairs={"en-de": {"low_resource": True}}
+    )
+    assert used(task) == ["chrf++"]
+    assert used(build(tmp_path / "a", "en-de", low_resource=True)) == [*WMT25, "chrf++", "bleu"]
     assert used(build(tmp_path / "b", "en-mas", low_resource=False)) == [*WMT25, "bleu"]
 
 
@@ -60,3 +65,14 @@ def test_a_low_resource_pair_without_references_says_so(tmp_path):
 def test_a_pair_that_no_metric_can_rank_says_so(task):
     task.remove("references")
     assert "no references, which chrF++ cannot do without" in task.error().cause
+
+
+def test_the_fallback_is_the_tasks_own_chrf_and_says_so(tmp_path):
+    task = build(tmp_path, "es-aym", metrics=["corpus-chrf++", "ter", "xcomet-xl", "comet-22"])
+    said = task.run().stderr
+    assert "es-aym: This pair is low-resource" in said
+    assert "ranked by Corpus chrF++ alone" in said
+    assert "{es-aym: {low_resource: false}}" in said
+    rows = task.leaderboard()
+    assert [row["system"] for row in rows] == list(OUTPUTS)
+    assert [bool(rows[0][m]) for m in ("ter", "xcomet-xl", "comet-22")] == [True, True, False]

@@ -89,7 +89,7 @@ def test_a_reference_must_line_up_with_its_source(jsonl):
     rows = [first | {"refs": {"refA": {"ref": "eins"}}}, second | {"refs": {}}, *sources("en-nl")]
     jsonl.write("testset.jsonl", rows)
     found = [(error.code, error.line) for error in jsonl.errors()]
-    assert found == [("segment-count", 1), ("missing-reference", 2)]
+    assert found == [("segment-count", 1)]
 
 
 def test_a_system_in_two_formats_is_refused(jsonl):

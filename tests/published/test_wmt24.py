@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from mtrank.collect.candidate import read_candidate
+from mtrank.collect.checks.order import OrderCheck
 from support import Task, lines_of, mtrank, read_tsv
 
 
@@ -117,3 +118,34 @@ def test_another_pairs_file_is_named(wmt24, tmp_path, pair, other):
     task.run_stages()
     [problem] = task.problems("other-pair")
     assert other in problem["message"]
+
+
+def test_one_of_the_244_outputs_is_out_of_order_and_all_are_plain_text(wmt24):
+    """From line 129, DLUT-GTCOM translates line 79 on, as the lines' numbers and names show."""
+    codes = ("shifted", "wrong-order", "not-plain-text", "unicode-form")
+    [found] = [row for row in wmt24.problems() if row["code"] in codes]
+    assert (found["pair"], found["system"]) == ("en-ja", "DLUT-GTCOM")
+    assert "50 segments late" in found["message"]
+
+
+DISORDERS = {
+    "halves swapped": lambda lines: lines[500:] + lines[:500],
+    "sorted": sorted,
+    "sorted by length": lambda lines: sorted(lines, key=len),
+    "second half reversed": lambda lines: lines[:500] + lines[:499:-1],
+    "7 lines lost": lambda lines: lines[:500] + lines[507:] + [""] * 7,
+    "two blocks of 50 exchanged": lambda x: x[:100] + x[150:200] + x[100:150] + x[200:],
+}
+
+
+@pytest.mark.parametrize("disorder", DISORDERS)
+def test_disorder_is_found_from_the_sources_alone(wmt24, disorder):
+    missed = []
+    for source in wmt24.root.glob("data/sources/*"):
+        order = OrderCheck(lines_of(source)[1:])
+        for file in wmt24.root.glob(f"data/system-outputs/{source.stem}/*"):
+            lines = DISORDERS[disorder](lines_of(file)[1:])
+            if not list(order.check(lines, list(range(len(lines))))):
+                missed.append(f"{source.stem}/{file.stem}")
+    print(disorder, 244 - len(missed), missed)
+    assert len(missed) <= 5

@@ -35,6 +35,7 @@ def test_all_equals_a_plain_loop_over_resampled_documents():
         documents(SIZES),
         constrained=["s04", "s05"],
         humeval={"constrained": 1, "total": 3},
+        missing_scores="skip",
     )
 
     def means(at):

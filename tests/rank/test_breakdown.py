@@ -27,7 +27,7 @@ def test_a_domain_is_ranked_as_if_it_were_the_test_set(scores):
 
 def test_a_domain_in_which_a_system_has_no_score_is_left_out(scores):
     scores[0, 3, np.array(SEGMENTS.domains) == "news"] = np.nan
-    assert list(ranked(scores).standings[0].by_domain) == ["speech"]
+    assert list(ranked(scores, missing_scores="skip").standings[0].by_domain) == ["speech"]
 
 
 @pytest.mark.parametrize("method", ["wmt25", "wmt24"])

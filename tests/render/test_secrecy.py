@@ -1,10 +1,12 @@
 """What must stay out of the site: test text, and anonymous systems' names."""
 
+import subprocess
+import unicodedata
 import zipfile
 
 import pytest
 
-from support import OUTPUTS, REFERENCE, SOURCES, Task, column, read_tsv
+from support import OUTPUTS, REFERENCE, SOURCES, Task, column, mtrank, read_tsv
 
 
 def everything(task):
@@ -54,7 +56,11 @@ def with_secret_systems(root, name, other):
         invalid_submissions="exclude",
         humeval={"constrained": 0, "total": 2, "pass_over": [name]},
         pairs={"en-fr": {"exclude": {other: f"{other} was withdrawn."}}},
-        site={"anonymous": sorted([name, other]), "publish_text": True},
+        site={
+            "anonymous": sorted([name, other]),
+            "publish_text": True,
+            "publish_warnings": ["duplicate"],
+        },
     )
     task.run_stages()
     return task
@@ -151,3 +157,85 @@ def test_published_text_is_not_left_behind_when_the_sites_list_is_lost(task):
     (task.root / "site/.mtrank-files").unlink()
     task.configure()
     assert task.error().message.startswith("site/segments/")
+
+
+def test_an_anonymous_reference_is_nameless_in_every_pair(task):
+    task.add_pair("en-nl")
+    for pair in ("en-de", "en-nl"):
+        task.write(f"references/{pair}.AcmeAgency.txt", OUTPUTS["Good"])
+    site = {"anonymous": ["AcmeAgency"], "publish_text": True}
+    task.configure(pairs={"en-de": {"rank_references": ["AcmeAgency"]}}, site=site)
+    task.write("human/en-nl.csv", ["system,score", "AcmeAgency,3", "Good,2"])
+    task.run_stages()
+    assert "acme" not in everything(task).lower()
+
+
+def test_variants_of_a_name_are_withheld(task):
+    variants = (
+        "Kestrels KestrelMT mykestrel Ｋｅｓｔｒｅｌ Kest\u00adrel Késtrel Online X onlinex.com"
+    )
+    variants += " ONLINE_x WrenMT wrens"
+    for name in ("Kestrel", "Online-X", "Wren"):
+        task.write(f"system-outputs/en-de/{name}.txt", [variants, name, "eins"])
+    task.write(
+        "systems.csv", ["system,description", f"Good,{variants}; Lawrence's online xylophone"]
+    )
+    task.configure(site={"anonymous": ["Kestrel", "Online-X", "Wren"], "publish_text": True})
+    task.run_stages()
+    site = unicodedata.normalize("NFKC", everything(task)).lower()
+    assert [part for part in ("kest", "kést", "wrenm", "wrens", "online_x") if part in site] == []
+    assert "[withheld] [withheld].com" in task.text("systems/good.html")
+    assert "; Lawrence's" in task.text("systems/good.html")
+
+
+@pytest.mark.parametrize("name", ["System", "Table", "test", "news", "A", "1", "BLEU", "German"])
+def test_a_name_that_is_a_common_word_stops_and_spoils_nothing(task, name):
+    task.write(f"system-outputs/en-de/{name}.txt", REFERENCE)
+    task.write("documents/en-de.docs", ["news\ta", "news\ta", "chat\tb"])
+    task.write("systems.csv", ["system,description", "Good,We built a system with one table."])
+    task.configure(metrics=["bleu"], site={"anonymous": [name], "publish_text": True})
+    task.run_stages()
+    assert task.table()[0]["System"] == "Anonymous 1"
+    assert "We built a system with one table." in task.text("systems/good.html")
+
+
+def test_a_name_anywhere_else_stops_the_build_and_keeps_the_old_site(task):
+    task.write("system-outputs/en-de/Kestrel.txt", REFERENCE)
+    task.configure(site={"anonymous": ["Kestrel"]})
+    task.run_stages()
+    old = everything(task)
+    task.configure(name="Kestrels cup", site={"anonymous": ["Kestrel"]})
+    assert all("gives away 'Kestrel'" in error.cause for error in task.errors())
+    assert everything(task) == old
+    task.configure(name="Kestrels cup", site={"anonymous": "Kestrel", "harmless": "Kestrels cup"})
+    task.run_stages()
+    assert "Kestrels cup" in task.text("index.html")
+
+
+def test_suspicions_go_to_the_organizer_who_can_dismiss_any_warning(task):
+    texts = [f"{REFERENCE[0]} ({n})" for n in range(12)]
+    task.remove("system-outputs")
+    task.write("sources/en-de.txt", SOURCES * 4)
+    task.write("references/en-de.refA.txt", texts)
+    for name, lines in (("A", texts), ("B", texts), ("C", ["", *texts[:-1]])):
+        task.write(f"system-outputs/en-de/{name}.txt", lines)
+    task.run_stages()
+    assert {row["code"] for row in task.problems()} == {"near-reference", "duplicate", "empty"}
+    assert [words for words in ("seen the ref", "duplicate") if words in everything(task)] == []
+    assert "is empty" in task.text("systems/c.html")
+    task.configure(
+        dismiss=["near-reference"], pairs={"en-de": {"dismiss": {"empty": "C", "duplicate": "A"}}}
+    )
+    task.run_stages()
+    assert [(row["code"], row["system"]) for row in task.problems()] == [("duplicate", "B")]
+    assert "is empty" not in task.text("systems/c.html")
+
+
+def test_git_stages_no_text_of_a_new_task(tmp_path):
+    (tmp_path / ".gitignore").write_text("notes")
+    (tmp_path / "notes").touch()
+    assert mtrank("init", tmp_path).returncode == 0
+    Task(tmp_path).run()
+    command = "git init -q && git add -A && git ls-files"
+    staged = subprocess.check_output(command, shell=True, cwd=tmp_path, text=True).split()
+    assert {name.partition("/")[0] for name in staged} == {".gitignore", "config"}

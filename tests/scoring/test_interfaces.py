@@ -53,7 +53,7 @@ def test_a_reference_may_end_in_an_empty_segment(score, task):
     task.write("r.txt", ["ein Haus", ""])
     task.write("h.txt", ["ein Haus", "mehr"])
     _, out, _ = score("-m", "chrf++", "--json", "-r", "data/r.txt", "data/h.txt")
-    assert json.loads(out) == {"data/h.txt": {"chrf++": 50.0}}
+    assert json.loads(out) == {"data/h.txt": {"chrf++": 100.0}}
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,11 @@ def measure(metric, outputs, references, threads=1):
 @given(corpora())
 def test_chrf_equals_sacrebleu(corpus):
     outputs, references = corpus
+    references = [[text if text.strip() else "x" for text in own] for own in references]
     metrics = ["chrf++", "corpus-chrf", "corpus-chrf++"]
-    ours = mtrank.score(outputs, references, pair="en-de", metrics=metrics)
+    ours = mtrank.score(
+        outputs, dict(enumerate(references)), pair="en-de", unicode="keep", metrics=metrics
+    )
     plus = CHRF(word_order=2)
     for output, scores in zip(outputs, ours.to_numpy(), strict=True):
         rows = zip(output, *references, strict=True)

@@ -16,7 +16,7 @@ def test_init_gives_a_task_that_ranks(tmp_path):
     assert "site/index.html" in task.run().stderr
     rows = task.leaderboard()
     assert len(rows) == 23
-    assert {row["pair"] for row in rows if not row["bleu"]} == {"en-bho"}
+    assert "ranked by chrF++ alone" in task.text("pairs/en-bho.html")
     assert task.problems() == []
 
 
