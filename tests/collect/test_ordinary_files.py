@@ -26,6 +26,11 @@ def each_line(change):
         (each_line(lambda _, text: text.encode().decode("cp1252")), "mojibake"),
         (each_line(lambda _, text: text.encode().decode("latin-1")), "mojibake"),
         (each_line(lambda _, text: text.encode("unicode_escape").decode()), "escapes"),
+        (each_line(lambda _, text: text.encode().decode("cp437")), "mojibake"),
+        (each_line(lambda _, text: text.encode("ascii", "xmlcharrefreplace").decode()), "entities"),
+        (each_line(lambda _, text: f"{text} für".encode("ascii", "replace").decode()), "lost"),
+        (each_line(lambda _, text: f"<pad> {text}</s>"), "special tokens"),
+        (each_line(lambda _, text: str([text])), "wrapped"),
         (each_line(lambda source, text: f"{source}\t{text}"), "the source"),
         (each_line(lambda source, text: f"{text} ||| {source}"), "the source"),
         (each_line(lambda _, text: f"H-7\t-0.3\t{text}"), "columns"),
@@ -199,3 +204,12 @@ def test_a_system_without_a_track_is_shown_so_unless_the_selection_needs_it(task
     assert [row["System"] for row in task.table()] == ["Good", "Fair track unknown", "Poor"]
     task.configure(humeval={"constrained": 1, "total": 2})
     assert "whether 'Fair' is constrained" in task.error().cause
+
+
+def test_raw_metricx_under_an_id_of_the_tasks_needs_its_direction(task):
+    task.write("scores/s.csv", ["pair,system,mx", "en-de,Good,2", "en-de,Fair,4", "en-de,Poor,9"])
+    define = {"kind": "imported", "label": "MetricX-24"}
+    task.configure(metrics=["mx"], define={"mx": define})
+    assert {error.code for error in task.errors()} == {"out-of-range"}
+    task.configure(metrics=["mx"], define={"mx": define | {"higher_is_better": False}})
+    assert task.run_stages()[0]["system"] == "Good"

@@ -6,8 +6,15 @@ import json
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
+from mtrank.config.human import Human
+from mtrank.model.board import Board
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import BoardPlan, MetricChoice, SystemInfo
+from mtrank.rank.human.ranking import rank_by_people
+from mtrank.rank.human.scores import HumanScores
 from support import OUTPUTS, SOURCES
 
 SCORES = {"Good": [90, 80, 100], "Fair": [95, 95, 95], "Poor": [10, 20, 0]}
@@ -59,7 +66,7 @@ def accuracy(x, y):
 
 
 def soft_accuracy(x, y):
-    """By real permutations. Both are by system and segment."""
+    """By real permutations. Both are by system and unit: a segment, or a document's sum."""
     signs = np.random.default_rng(0).choice([-1.0, 1.0], (4000, x.shape[1]))
 
     def p(differences):
@@ -67,3 +74,24 @@ def soft_accuracy(x, y):
 
     pairs = combinations(range(len(x)), 2)
     return 1 - np.mean([abs(p(x[a] - x[b]) - p(y[a] - y[b])) for a, b in pairs])
+
+
+def judgments_of(ratings, segments):
+    """`ratings` has rows of system, segment, annotator and score."""
+    frame = pd.DataFrame(ratings, columns=["system", "segment", "annotator", "score"])
+    table = frame.pivot_table("score", "system", "segment").reindex(columns=range(len(segments)))
+    names = [f"s{at:03}" for at in range(len(table))]
+    return Judgments("ESA", names, None, table.to_numpy(), [], 1, 1, np.array(ratings, float))
+
+
+def rank(judgments, segments, **settings):
+    systems = {name: SystemInfo(name) for name in judgments.systems}
+    plan = BoardPlan(Board("en-de"), systems, segments, MetricChoice([], [], ""), [])
+    given = HumanScores.of(judgments, None, plan, Human(**settings))
+    return rank_by_people(judgments, given, None, [], Human(**settings)).results
+
+
+def share_of_wins(results):
+    sure = [result.certainty for result in results.values()]
+    compared = sum(p is not None for own in sure for p in own.p_values.values()) / 2
+    return sum(len(own.beats) for own in sure) / compared

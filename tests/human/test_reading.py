@@ -73,6 +73,7 @@ def test_appraise_drops_what_wmt24_dropped_and_keeps_the_latest(task):
 def test_a_score_is_the_mean_of_the_domain_means(task):
     task.write("documents/en-de.docs", ["news\tdoc", "news\tdoc", "speech\tdoc"])
     task.write("human/a.csv", as_csv(appraise_rows()[:-1]))
+    task.configure(human={"test": "wmt24"})
     assert human_scores(task) == {"Good": 92.5, "Fair": 95, "Poor": 15}
     assert [row["system"] for row in task.problems("unjudged-domain")] == ["Poor"]
 
@@ -84,7 +85,11 @@ def test_appraise_spans_include_their_last_character(task):
         {"start_i": 0, "end_i": 1, "severity": "undecided"},
     ]
     task.write("human/a.csv", as_csv([appraise_row("Poor", 0, 5, spans=marks)]))
-    assert spans_of(task, "Poor")[0] == [Span(4, 8, "major"), Span(0, 0, "minor", "omission")]
+    assert spans_of(task, "Poor")[0] == [
+        Span(4, 8, "major"),
+        Span(0, 0, "minor", "omission"),
+        Span(0, 2, "undecided"),
+    ]
 
 
 def test_mqm_weights(task):
@@ -98,6 +103,7 @@ def test_mqm_weights(task):
         mqm_row("Poor", 1, "Non-translation!", "Major", target='"Der <v>Hund</v> ist im Haus.'),
     ]
     task.add_pair("en-cs")
+    task.configure(human={"test": "wmt24"})
     task.write("human/mqm_generalMT_ende.tsv", [MQM_HEADER, *rows])
     assert human_scores(task) == {"Good": -0.05, "Fair": -3, "Poor": -25}
     assert spans_of(task, "Poor")[0] == [Span(4, 8, "critical", "Non-translation!")]
@@ -151,7 +157,7 @@ def test_a_judged_reference_is_ranked_and_an_excluded_system_is_not(task):
     ("name", "content", "words"),
     [
         ("a.csv", as_csv([appraise_row("Goood", 0, 5)]), "Did you mean 'Good'?"),
-        ("a.csv", as_csv([appraise_row("Good", 3, 5)]), "a.csv:1: It judges line 4"),
+        ("a.csv", as_csv([appraise_row("Good", 4, 5)]), "a.csv:1: It judges line 5"),
         ("a.csv", as_csv([appraise_row("Good", 0, 101)]), "from 0 to 100"),
         ("a.csv", as_csv([appraise_row("Good", 0, 5, target="fra")]), "no pair of this task"),
         ("a.csv", as_csv([appraise_row("Good", 0, 5, document="x")]), "another document"),
@@ -163,7 +169,8 @@ def test_a_judged_reference_is_ranked_and_an_excluded_system_is_not(task):
         ("a.csv", "system,line,score\nGood,1,5\nGood,2,6\n", "add a column 'segment'"),
         ("a.json", "[1]", "not a JSON object"),
         ("a.jsonl", [{"item": 1}], "no valid 'annotation'"),
-        ("a.xlsx", "", "Nothing reads this file"),
+        ("a.xlsx", "", "no workbook"),
+        ("a.ods", "", "Nothing reads this file"),
     ],
 )
 def test_a_fault_stops_the_run_with_its_cause(task, name, content, words):

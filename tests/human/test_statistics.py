@@ -77,7 +77,9 @@ def agreement_of(people, close, poor, domains="a"):
         name: summarize(config.metric(name), plan.board, "", names, values)
         for name, values in (("close", close), ("poor", poor))
     }
-    panel = HumanScores.of(Judgments("ESA", names, None, people, [], 1, 1), None, plan)
+    panel = HumanScores.of(
+        Judgments("ESA", names, None, people, [], 1, 1), None, plan, config.human
+    )
     return agreement.summarize({"en-de": agreement.sample(config, plan, scores, panel)}).overall
 
 
@@ -95,7 +97,8 @@ def test_every_measure_equals_an_independent_one(domain, part):
     for name, values in {"close": close, "poor": -poor, "autorank": combined}.items():
         found = {key: estimate.value for key, estimate in table[name].estimates.items()}
         x, y = values.mean(axis=1), people.mean(axis=1)
-        assert found.pop("soft_accuracy") == pytest.approx(soft_accuracy(values, people), abs=0.004)
+        sums = (own.reshape(len(own), -1, 3).sum(axis=2) for own in (values, people))
+        assert found.pop("soft_accuracy") == pytest.approx(soft_accuracy(*sums), abs=0.004)
         expected = {
             "accuracy": accuracy(x, y),
             "spearman": stats.spearmanr(x, y)[0],
@@ -116,3 +119,19 @@ def test_intervals_cover_the_mean_of_many_tasks():
         covered = np.mean([run[name].interval[0] <= mean <= run[name].interval[1] for run in runs])
         print(name, covered)
         assert covered >= 0.88
+
+
+def test_a_large_field_gets_the_exact_values_and_an_interval():
+    people, close, poor = simulate(5, systems=70, segments=60)
+    found = agreement_of(people, close, poor)[""]["close"].estimates["accuracy"]
+    assert found.value == pytest.approx(accuracy(close.mean(axis=1), people.mean(axis=1)), abs=1e-6)
+    assert found.interval[0] < found.value < found.interval[1] < found.value + 0.1
+
+
+def test_a_metric_that_lacks_a_pair_is_compared_on_those_it_has():
+    def samples(**values):
+        return {"": {m: {"accuracy": np.full(1001, value)} for m, value in values.items()}}
+
+    table = agreement.summarize({"a": samples(x=0.5, y=0.6), "b": samples(x=0.9)}).overall[""]
+    found = table["y"].estimates["accuracy"]
+    assert (found.is_best, found.is_behind) == (True, False)

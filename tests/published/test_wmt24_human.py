@@ -1,17 +1,34 @@
 """WMT24's ESA judgments, against pandas and SciPy. Half the waves give no published ranking."""
 
+import contextlib
 import json
 import re
+from functools import cache
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from human.judged import accuracy, published, soft_accuracy, wmt24_p
+from human.judged import (
+    accuracy,
+    judgments_of,
+    published,
+    rank,
+    share_of_wins,
+    soft_accuracy,
+    wmt24_p,
+)
+from mtrank.files.layout import PLAN
+from mtrank.model import records
+from mtrank.model.board import Board
+from mtrank.model.judgments import Judgments
+from mtrank.model.plan import Plan
 from mtrank.tools.releases.importer import import_release
 from support import REPOSITORY, Task, lines_of
 
+cached_lines = cache(lines_of)
 TARGETS = {"en-cs": "ces", "en-hi": "hin", "en-ja": "jpn", "en-zh": "zho"}
 COLUMNS = ["user", "system", "line", "type", "src", "tgt", "score", "doc", "_", "spans", "t0", "t1"]
 
@@ -90,3 +107,47 @@ def test_the_manual_has_the_current_figures(wmt24):
     for row in wmt24.page("agreement.html").select("#all-pairs tbody tr"):
         cells = [re.sub(" (.+)", r" (\1)", cell.get_text()) for cell in row.select("td")]
         assert f"| {' | '.join([row.th.get_text(), *cells])} |" in manual
+
+
+@pytest.mark.parametrize("pair", TARGETS)
+def test_wins_by_document_are_real_and_more_than_a_plain_test_finds(wmt24, pair):
+    with contextlib.chdir(wmt24.root):
+        judgments = records.load(Judgments, records.judgments_file(Board(pair)))
+        [segments] = [b.segments for b in records.load(Plan, PLAN).boards if b.board.pair == pair]
+    system, segment = judgments.ratings[:, :2].astype(int).T
+    document = pd.factorize(pd.Series(segments.documents))[0]
+    random, size, false = np.random.default_rng(0), len(judgments.systems), []
+    for _ in range(40):
+        dealt = random.permuted(np.tile(np.arange(size), (document.max() + 1, 1)), axis=1)
+        ratings = np.column_stack([dealt[document[segment], system], judgments.ratings[:, 1:]])
+        false.append(share_of_wins(rank(judgments_of(ratings, segments), segments)))
+
+    table = pd.DataFrame(judgments.by_segment.T, [segments.domains, document]).dropna()
+    sums = (table / table.groupby(level=0).transform("size").to_numpy()[:, None]).groupby(level=1)
+    gaps = np.array([a - b for a, b in combinations(sums.sum().to_numpy().T, 2)])
+    flipped = random.choice([-1, 1], (4000, gaps.shape[1])) @ gaps.T
+    plain = np.mean((np.abs(flipped) >= np.abs(gaps.sum(axis=1))).mean(axis=0) < 0.05)
+    real = share_of_wins(rank(judgments, segments))
+    print(f"| {pair} | {np.mean(false):.1%} | {real:.1%} | {plain:.1%} |")
+    assert np.mean(false) <= 0.07
+    assert real > plain
+
+
+def test_spans_after_an_emoji_count_utf16_units(wmt24, rows):
+    checked = 0
+    for row in rows[(rows.type == "TGT") & (rows.tgt == "ces")].itertuples():
+        file = wmt24.root / f"data/system-outputs/en-cs/{row.system}.txt"
+        if row.spans != "[]" and "#" not in row.doc and file.exists():
+            text = cached_lines(file)[row.line]
+            marks = [m for m in json.loads(row.spans) if m["start_i"] != "missing"]
+            if marks and max(text[: marks[0]["start_i"]], default="") > "\uffff":
+                units = text.encode("utf-16-le")[
+                    2 * marks[0]["start_i"] : 2 * marks[0]["end_i"] + 2
+                ]
+                stored = (wmt24.root / "results/collected/human/en-cs.spans.json").read_text(
+                    "utf-8"
+                )
+                spans = json.loads(stored)["by_system"][row.system][row.line - 1]
+                marked = [text[span["start"] : span["end"]] for span in spans]
+                checked += units.decode("utf-16-le", "ignore") in marked
+    assert checked >= 5

@@ -239,3 +239,12 @@ def test_git_stages_no_text_of_a_new_task(tmp_path):
     command = "git init -q && git add -A && git ls-files"
     staged = subprocess.check_output(command, shell=True, cwd=tmp_path, text=True).split()
     assert {name.partition("/")[0] for name in staged} == {".gitignore", "config"}
+
+
+def test_the_stem_of_a_name_is_withheld(task):
+    task.write("system-outputs/en-de/KestrelMT-v2.txt", REFERENCE)
+    rows = ["KestrelMT-v2,Blue Falcon (contrastive),", "Good,,From Kestrel: a.org/Blue%20Falcon"]
+    task.write("systems.csv", ["system,display_name,description", *rows])
+    task.configure(site={"anonymous": ["KestrelMT-v2"]})
+    task.run_stages()
+    assert "From [withheld]: a.org/[withheld]" in task.text("systems/good.html")

@@ -47,16 +47,24 @@ class MtrankError(Exception):
         return format_report(self.problems)
 
 
-@contextmanager
-def gather(problems: list[Problem], pair: str = "", system: str = "") -> Iterator[None]:
-    """Add the block's failure to `problems` and go on, so that one run reports every fault."""
-    try:
-        yield
-    except MtrankError as error:
-        problems += [
-            replace(found, pair=found.pair or pair, system=found.system or system)
-            for found in error.problems
-        ]
+@dataclass(slots=True)
+class gather:  # noqa: N801
+    """Adds a block's failure to `problems` and goes on, so that one run reports every fault."""
+
+    problems: list[Problem]
+    pair: str = ""
+    system: str = ""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, MtrankError):
+            self.problems += [
+                replace(found, pair=found.pair or self.pair, system=found.system or self.system)
+                for found in error.problems
+            ]
+        return isinstance(error, MtrankError)
 
 
 @contextmanager

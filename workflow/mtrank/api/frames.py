@@ -8,6 +8,7 @@ import pandas as pd
 
 from mtrank.metrics.base import Metric
 from mtrank.metrics.catalog import built_in, by_written_name, look_up
+from mtrank.metrics.imported import METRICX
 from mtrank.model.arrays import Floats
 from mtrank.problems import require
 
@@ -24,11 +25,13 @@ def merits(scores: Any, lower_is_better: Any) -> Floats:
         require(listed in list(table), f"lower_is_better names {listed!r}, which is not a column.")
     columns = []
     for name, column in table.items():
+        is_other = re.fullmatch(r"Unnamed: \d+|index|rank_(low|high)|params_b|humeval", str(name))
+        require(not is_other, f"The column {name!r} is no metric. Drop it.")
         require(column.dtype.kind in "fiu", f"The column {name!r} does not hold numbers.")
         values = column.to_numpy(float, na_value=np.nan)
         require(np.isfinite(values).all(), f"The column {name!r} lacks a score for some system.")
         metric = known.get(str(name).casefold()) or look_up(str(name))
-        columns.append(_sign(str(name), values, metric, name in lower) * values)
+        columns.append(_sign(str(name), values, metric, name in lower or "↓" in str(name)) * values)
     return np.stack(columns, axis=1)
 
 
@@ -54,7 +57,7 @@ def _require_a_row_per_system(scores: pd.DataFrame, known: dict[str, Metric]) ->
 
 
 def _sign(name: str, values: Floats, metric: Metric | None, is_listed_as_lower: bool) -> int:
-    if re.search(r"metric[ _-]?x(?![a-z])", name, re.IGNORECASE):
+    if METRICX.search(name):
         # MetricX counts errors from 0, and is published both so and negated.
         is_raw = values.max() > 0
         require(values.min() >= 0 or not is_raw, f"{name!r} mixes raw and negated MetricX scores.")

@@ -58,6 +58,11 @@ def _references(given: Any, size: int) -> Columns:
             f"The references are {size} lists of {size}, so they could be listed by reference or "
             "by segment. Give {name: segments} for each reference.",
         )
+        words = [str(text) for own in lists for text in own]
+        is_split = len(words) > 4 * size and not any(" " in word for word in words)
+        require(
+            by_reference or not is_split, "The references are lists of words. Give whole texts."
+        )
         lists = turned
     return _named({f"references[{at}]": own for at, own in enumerate(lists)}, "references")
 

@@ -65,6 +65,9 @@ def review(corpus: Corpus, unicode: Unicode) -> tuple[Corpus, list[Problem]]:
             ]
         ]
     warnings = [replace(w, cause=f"{w.system}: {w.cause}", pair="") for w in warnings]
+    for name, texts in corpus.references.items():
+        with gather(warnings):
+            plaintext.refuse_columns(texts, sources, Path(name))
     if blank := sum(not source.strip() for source in sources):
         warnings.append(Problem("blank-source", f"Left out: {count(blank, 'blank source line')}."))
     if references and (bare := corpus.references_at().count(())):

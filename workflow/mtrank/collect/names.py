@@ -24,7 +24,7 @@ _FORMS = {
     "system-outputs": "system-outputs/PAIR/SYSTEM.txt",
     "systems": "systems/SYSTEM.jsonl or systems/SYSTEM.xml",
     "scores": "scores/SYSTEM.jsonl, scores/NAME.tsv or scores/NAME.csv",
-    "human": "human/NAME.csv, .tsv, .json or .jsonl",
+    "human": "human/NAME.csv, .tsv, .xlsx, .json or .jsonl",
 }
 
 _PAIR, _NAME = r"(?P<pair>[^/.]+)", r"(?P<name>[^/]+)"
@@ -34,7 +34,7 @@ _LANGUAGE = r"(?!(?:xml|txt|json|docs|zip)$)[a-z]{2,4}(?:[-_]\w+)*"
 _PATTERNS: list[tuple[Kind, str]] = [
     ("ignored", r".*(?:\.(?:bak|orig|sw[op]|tmp)|:Zone\.Identifier)|(?:.*/)?Icon\r"),
     ("ignored", r"(?:.*/)?(?-i:README|LICEN[CS]E)(?:\.md|\.txt)?"),
-    ("human table", r"human/(?P<name>.+)\.[ct]sv"),
+    ("human table", r"human/(?P<name>.+)\.(?:[ct]sv|xlsx)"),
     ("human json", r"human/(?P<name>.+)\.jsonl?"),
     ("source", rf"{_FLAT}\.src\.{_LANGUAGE}"),
     ("reference", rf"{_FLAT}\.ref(?:\.{_NAME})?\.{_LANGUAGE}"),

@@ -10,6 +10,7 @@ from mtrank.collect.checks.unicode import match_unicode
 from mtrank.collect.choice import choose_metrics
 from mtrank.collect.folder import Folder, read_folder
 from mtrank.collect.human.judgment import Judgment
+from mtrank.collect.human.locating import Locator
 from mtrank.collect.human.matching import JudgmentMatcher
 from mtrank.collect.human.reading import read_judgments
 from mtrank.collect.imported.history import ScoreHistory
@@ -80,7 +81,8 @@ def collect(config: CollectSettings, data: Path) -> Collected:
                     matcher = _matcher(config, pair, index, folder, admission, problems)
                     if cells := matcher.sort(judged[pair]):
                         collected.judgments[board] = matcher.summarize(cells)
-                        if (spans := matcher.spans(cells)).by_system:
+                        shown = getattr(collected.corpora.get(board), "translations", {})
+                        if (spans := matcher.spans(cells, shown)).by_system:
                             collected.human_spans[board] = spans
         elif not admission.entrants[pair]:
             cause = "The pair has no submission, so it is not ranked."
@@ -170,7 +172,9 @@ def _matcher(
     texts = {name: text for name, text in references.items() if name not in excluded}
     texts |= {s.system: s.translations for s in admission.submissions if s.pair == pair}
     sources, lines = (testset.sources, testset.lines) if testset else ([], [])
-    return JudgmentMatcher(index, sources, lines, texts, ranked, excluded, problems)
+    human = config.human_of(pair)
+    locator = Locator(index, sources, lines, human.numbering)
+    return JudgmentMatcher(locator, human, texts, ranked, excluded, problems)
 
 
 def _require_texts(metric: Metric, systems: list[str], corpus: Corpus | None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from mtrank.config.base import Exclusions, Names, Settings
+from mtrank.config.human import HumanSettings, PairHumanSettings
 from mtrank.config.metrics import MetricSettings, PairMetricSettings
 from mtrank.model.methods import Unicode
 
@@ -14,7 +15,7 @@ class Unscored(Settings):
     documents: Names = []
 
 
-class PairCollectSettings(PairMetricSettings):
+class PairIntakeSettings(PairMetricSettings):
     references: bool | None = None
     exclude: Exclusions = {}
     unscored: Unscored = Unscored()
@@ -31,10 +32,10 @@ class IntakeSettings(Settings):
     unscored: Unscored = Unscored()
     score_test_suites: bool = False
     rank_references: Names = []
-    pairs: Mapping[str, PairCollectSettings] = {}
+    pairs: Mapping[str, PairIntakeSettings] = {}
 
-    def of_pair(self, pair: str) -> PairCollectSettings:
-        return self.pairs.get(pair) or PairCollectSettings()
+    def of_pair(self, pair: str) -> PairIntakeSettings:
+        return self.pairs.get(pair) or PairIntakeSettings()
 
     def excluded_from(self, pair: str) -> dict[str, str]:
         """Map each system that the organizers exclude to their reason."""
@@ -44,6 +45,10 @@ class IntakeSettings(Settings):
         return {*self.rank_references, *self.of_pair(pair).rank_references}
 
 
-class CollectSettings(IntakeSettings, MetricSettings):
+class PairCollectSettings(PairIntakeSettings, PairHumanSettings):
+    pass
+
+
+class CollectSettings(IntakeSettings, MetricSettings, HumanSettings):
     baselines: dict[str, dict[str, Any]] = {}
     pairs: Mapping[str, PairCollectSettings] = {}

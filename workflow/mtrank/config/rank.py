@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from mtrank.config.base import Names, Settings, as_mapping
+from mtrank.config.human import HumanSettings, PairHumanSettings
 from mtrank.config.metrics import MetricSettings, PairMetricSettings
 from mtrank.model.board import Board
 from mtrank.model.methods import DEFAULT_METHOD, Method, MissingScores
@@ -40,13 +41,13 @@ HumevalOrSwitch = Annotated[
 Dismissals = Annotated[dict[str, Names], BeforeValidator(as_mapping)]
 
 
-class PairRankSettings(PairMetricSettings):
+class PairRankSettings(PairMetricSettings, PairHumanSettings):
     humeval: HumevalOrSwitch | None = None
     scale_to: PositiveInt | None = None
     dismiss: Dismissals = {}
 
 
-class RankSettings(MetricSettings):
+class RankSettings(MetricSettings, HumanSettings):
     ranking: Method = DEFAULT_METHOD
     missing_scores: MissingScores = "worst"
     bootstrap: Bootstrap = Bootstrap()

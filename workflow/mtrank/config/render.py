@@ -1,11 +1,14 @@
 """The settings that say what the site shows."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
 from mtrank.config.base import Exclusions, Names, Settings
-from mtrank.config.rank import RankSettings
+from mtrank.config.rank import PairRankSettings, RankSettings
+from mtrank.model.board import Board
+from mtrank.model.methods import Status
 
 
 class SiteSettings(Settings):
@@ -19,9 +22,18 @@ class SiteSettings(Settings):
     url: str = ""
 
 
+class PairRenderSettings(PairRankSettings):
+    status: Status | None = None
+
+
 class RenderSettings(RankSettings):
     """The site's own settings, and the ranking's, which its pages describe."""
 
     name: str
-    human_caveat: str = ""  # why the human ranking is not final
+    status: Status = "preliminary"
+    human_caveat: str = ""
     site: SiteSettings = SiteSettings()
+    pairs: Mapping[str, PairRenderSettings] = {}
+
+    def is_final(self, board: Board) -> bool:
+        return (self.pairs.get(board.pair, PairRenderSettings()).status or self.status) == "final"

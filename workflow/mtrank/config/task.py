@@ -13,15 +13,14 @@ from mtrank.config.collect import CollectSettings, PairCollectSettings
 from mtrank.config.define import define_metric
 from mtrank.config.metrics import PreflightSettings
 from mtrank.config.overrides import blame_overrides
-from mtrank.config.rank import PairRankSettings
-from mtrank.config.render import RenderSettings
+from mtrank.config.render import PairRenderSettings, RenderSettings
 from mtrank.files.yamlfiles import read_yaml
 from mtrank.llm.endpoint import Translator
 from mtrank.metrics.catalog import find_metric
 from mtrank.problems import MtrankError, Problem, gather, stop_on_errors, suggest
 
 
-class PairSettings(PairCollectSettings, PairRankSettings):
+class PairSettings(PairCollectSettings, PairRenderSettings):
     pass
 
 

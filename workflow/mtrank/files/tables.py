@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from mtrank.files.textfiles import read_text
+from mtrank.files.workbooks import workbook_text
 from mtrank.problems import MtrankError, Problem, count
 
 _BOOLEANS = {
@@ -25,6 +26,7 @@ _KEYS = ("system", "segment", "seg_id")
 _DELIMITERS = ",\t;"
 _QUOTED = re.compile('"(?:[^"]|"")*"')
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]+)?")  # the usual case, and quick
+_WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,8})(\.0)?")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
@@ -61,7 +63,7 @@ class Row:
         raise self.bad_value(column, "Write a plain number, or leave it empty.")
 
     def whole_number(self, column: str) -> int:
-        if not (match := re.fullmatch(r"([1-9][0-9]{0,8})(\.0)?", self[column])):
+        if not (match := _WHOLE_NUMBER.fullmatch(self[column])):
             raise self.bad_value(column, "Write a whole number, counting from 1.")
         return int(match[1])
 
@@ -77,7 +79,7 @@ def read_table(
     A row of totals is dropped, unless it has the form of a system's row.
     With `has_bare_quotes`, a quote between tabs is text, unless it encloses a whole cell.
     """
-    text = read_text(path)
+    text = table_text(path)
     found = [
         (header, delimiter)
         for delimiter in _DELIMITERS
@@ -93,6 +95,7 @@ def read_table(
         raise MtrankError(Problem("repeated-column", cause, "Keep one.", path, first_line))
 
     def rows() -> Iterator[Row]:
+        keys = {*required, *_KEYS} & {*names}
         is_bare = has_bare_quotes and delimiter == "\t"
         records = read_records(path, text, delimiter, first_line)
         for line, cells in _bare_records(text, first_line) if is_bare else records:
@@ -100,16 +103,21 @@ def read_table(
                 cause = f"It has {count(len(cells), 'cell')}, but the header has {len(names)}."
                 cure = f"Put quotes around a cell that holds {delimiter!r}."
                 problems.append(Problem("cell-count", cause, cure, path, line))
-            elif [cell.casefold() for cell in cells] != names:
+            elif cells[0].casefold() != names[0] or [cell.casefold() for cell in cells] != names:
                 named = dict(zip(names, cells, strict=False))
                 if "system" in named:  # in the form that the names of files are given
                     named["system"] = unicodedata.normalize("NFC", named["system"])
-                first, keys = next(filter(None, cells)), {*required, *_KEYS} & {*names}
-                is_keyed = all(named.get(key) for key in keys) and named.get("pair") != first
-                if is_keyed or not is_summary(first):
+                first = next(filter(None, cells))
+                if not is_summary(first) or (
+                    all(map(named.get, keys)) and named.get("pair") != first
+                ):
                     yield Row(path, line, named)
 
     return Row(path, first_line, {name: name for name in names if name}), rows()
+
+
+def table_text(path: Path) -> str:
+    return workbook_text(path) if path.suffix.lower() == ".xlsx" else read_text(path)
 
 
 def is_summary(cell: str) -> bool:

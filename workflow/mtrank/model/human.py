@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mtrank.model.judgments import Protocol
+from mtrank.model.methods import HumanTest
 
 AUTORANK = "autorank"  # no metric can have this id
 ALL_DOMAINS = ""
@@ -28,6 +29,8 @@ class HumanResult:
     certainty: HumanCertainty | None  # None for such a score
     by_domain: dict[str, float]
     hter: float | None
+    interval: tuple[float, float] | None = None
+    is_well_judged: bool = True  # on enough documents for a comparison to mean something
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class HumanRanking:
     hter_signature: str
     results: dict[str, HumanResult]  # best first; a reference that people judged is among them
     unscored_hter: dict[str, float]  # of systems that were post-edited, while others were scored
+    test: HumanTest = "documents"
+    is_standardized: bool = False
+    is_negated: bool = False  # people gave scores in which lower is better
+    is_substantial: bool = True  # enough is judged for it to lead the pair's page
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,7 @@ class AgreementValue:
     value: float
     interval: tuple[float, float] | None  # None where resampling moves nothing
     is_behind: bool  # significantly below the best metric on the same pairs
+    is_best: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,3 +27,7 @@ class Judgments:
     post_edits: list[PostEdit]
     count: int
     annotators: int  # 0 if the files do not say
+    # A row for each score by segment: its system's place in `systems`, its segment, a number for
+    # its annotator (-1 if unknown), and the score.
+    ratings: StoredFloats | None = None
+    is_negated: bool = False  # the task said that lower is better

@@ -7,3 +7,6 @@ DEFAULT_METHOD: Method = "wmt25"
 
 MissingScores = Literal["worst", "skip"]
 Unicode = Literal["match", "keep"]
+HumanTest = Literal["documents", "wmt24"]
+Numbering = Literal["from-0", "from-1", "in-document"]
+Status = Literal["preliminary", "final"]

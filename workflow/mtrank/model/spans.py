@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Severity = Literal["minor", "major", "critical"]
+Severity = Literal["undecided", "minor", "major", "critical"]
 
 
 @dataclass(frozen=True)

@@ -26,11 +26,7 @@ class Draws:
     @classmethod
     def of(cls, segments: Segments, settings: Bootstrap) -> "Draws | None":
         """Draw the resamples, or give None where there is too little to resample."""
-        # In the order of their names, so that no draw depends on the order of a file.
-        names = list(zip(segments.domains, segments.documents, strict=True))
-        units = sorted(segments.groups(), key=lambda unit: names[unit[0]])
-        if len(units) == 1:
-            units = [[at] for at in units[0]]
+        units = sampling_units(segments)
         if len(units) < 2:
             return None
         sizes = np.array([len(unit) for unit in units])
@@ -65,6 +61,14 @@ class Draws:
         return totals.reshape(-1, *by_unit.shape[1:])
 
 
+def sampling_units(segments: Segments) -> list[list[int]]:
+    """List the positions of each document or, where there is only one, of each segment."""
+    # In the order of their names, so that no draw depends on the order of a file.
+    names = list(zip(segments.domains, segments.documents, strict=True))
+    units = sorted(segments.groups(), key=lambda unit: names[unit[0]])
+    return [[at] for at in units[0]] if len(units) == 1 else units
+
+
 def _on_exact_grid(by_unit: Floats) -> Floats:
     """Drop the last few bits, so that every weighted sum is exact.
 
@@ -75,7 +79,7 @@ def _on_exact_grid(by_unit: Floats) -> Floats:
     return np.asarray(np.ldexp(np.rint(np.ldexp(by_unit, 52 - exponent)), exponent - 52))
 
 
-def widening(sizes: Ints) -> float:
+def widening(sizes: Ints | Floats) -> float:
     """Say how much too narrow a plain bootstrap is on so few units, or on such uneven ones."""
     effective = max(2.0, float(sizes.sum() ** 2 / (sizes**2).sum()))
     ratio = float(stdtrit(effective - 1, TAIL) / ndtri(TAIL))

@@ -13,7 +13,7 @@ from mtrank.model.ranking import Ranking
 from mtrank.problems import stop_on_errors
 from mtrank.rank.board import rank_board, undecided_selection
 from mtrank.rank.human import agreement
-from mtrank.rank.human.ranking import coverage_problems, rank_by_people
+from mtrank.rank.human.ranking import human_problems, rank_by_people
 from mtrank.rank.human.scores import Edits, HumanScores
 from mtrank.runtime.progress import progress
 
@@ -23,18 +23,21 @@ def run(config: RankSettings) -> None:
     _check_names(config, plan)
     boards, problems, samples = [], list(plan.problems), {}
     for own in progress(plan.boards, "Ranking", " pairs"):
-        scores, human = records.load_scores(own), None
+        scores = records.load_scores(own)
+        board = rank_board(config, own, scores)
         for of_metric in scores.values():
             problems += of_metric.coverage_problems(config.max_missing_share, config.missing_scores)
         if (path := records.judgments_file(own.board)).exists():
-            judgments = records.load(Judgments, path)
+            judgments, settings = records.load(Judgments, path), config.human_of(own.board.pair)
             edits = Edits.measure(judgments, own)
-            given = HumanScores.of(judgments, edits, own)
-            human = rank_by_people(judgments, given, edits)
-            problems += coverage_problems(own.board.pair, human)
+            given = HumanScores.of(judgments, edits, own, settings)
+            human = rank_by_people(judgments, given, edits, board.standings, settings)
+            problems += human_problems(own.board.pair, human, board.standings, settings)
             samples[own.board.id] = agreement.sample(config, own, scores, given)
-        boards.append(replace(rank_board(config, own, scores), human=human))
-    stop_on_errors([found for board in boards for found in undecided_selection(config, board)])
+            board = replace(board, human=human)
+        boards.append(board)
+    problems += [found for board in boards for found in undecided_selection(config, board)]
+    stop_on_errors([found for found in problems if found.severity == "error"])
     problems = [warning for warning in problems if not config.dismisses(warning)]
     summary = agreement.summarize(samples)
     ranking = Ranking(boards, plan.exclusions, problems, summary, plan.display_names)

@@ -53,7 +53,7 @@ def scatter(board: BoardView, metric: str) -> Scatter:
     points = [
         (row, own.autorank if is_rank else own.scores[metric], board.human.shown(row.result.score))
         for row in board.human.rows
-        if (own := row.standing)
+        if (own := row.standing) and row.result.is_well_judged
     ]
     scores = sorted(score for _, score, _ in points)
     if is_rank or not board.metrics[metric].higher_is_better:

@@ -70,6 +70,13 @@ def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path
         "target": _language(target),
         "sources": sources,
         "references": [(disguise.reference_name(n), own) for n, own in corpus.references.items()],
+        "referenceSpans": [
+            [
+                [_span(span, disguise) for span in found]
+                for found in spans.get(_HUMAN, {}).get(name, [])
+            ]
+            for name in corpus.references
+        ],
         "domains": plan.segments.domains,
         "documents": plan.segments.documents,
         "systems": [

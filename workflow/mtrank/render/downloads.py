@@ -114,6 +114,7 @@ def _board_as_json(board: BoardView) -> dict[str, object]:
     ranking = board.ranking
     return {
         "title": board.title,
+        "status": "final" if board.is_final else "preliminary",
         "segments": len(board.plan.segments),
         "sha256": board.fingerprints,
         "ranked_metrics": board.plan.metrics.ranked,

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from mtrank.model.human import HumanRanking, HumanResult
 from mtrank.model.plan import SystemInfo
 from mtrank.model.ranking import Standing
-from mtrank.render.display import heat
+from mtrank.render.display import heat, interval
 
 _LABELS = {"ESA": "Human ESA", "DA": "Human DA", "MQM": "Human MQM", "scores": "Human score"}
+_PROTOCOLS = {
+    "ESA": "Error Span Annotation (ESA)",
+    "DA": "Direct Assessment (DA)",
+    "MQM": "Multidimensional Quality Metrics (MQM)",
+    "HTER": "human-targeted translation edit rate (HTER)",
+}
 
 
 @dataclass(frozen=True)
@@ -21,11 +27,14 @@ class HumanRow:
 
 
 class HumanTable:
-    def __init__(self, ranking: HumanRanking, standings: list[Standing]) -> None:
+    def __init__(self, ranking: HumanRanking, standings: list[Standing], is_final: bool) -> None:
         self.ranking, results = ranking, list(ranking.results.values())
+        self.leads = is_final or ranking.is_substantial
         self._is_hter = ranking.protocol == "HTER"
-        self.label = _LABELS.get(ranking.protocol, "HTER")
-        self.arrow = "↓" if self._is_hter else "↑"
+        self.is_negated = self._is_hter or ranking.is_negated
+        self.label = _LABELS.get(ranking.protocol, "HTER") + " (z)" * ranking.is_standardized
+        self.protocol = _PROTOCOLS.get(ranking.protocol, "")
+        self.arrow = "↓" if self.is_negated else "↑"
         largest = max(abs(result.score) for result in results)
         self.decimals = 3 if largest <= 1 else 2 if largest < 10 or ranking.protocol == "MQM" else 1
         self.has_ranges = results[0].certainty is not None
@@ -53,15 +62,20 @@ class HumanTable:
             domain: self._heat_in(domain)
             for domain in sorted({domain for result in results for domain in result.by_domain})
         }
+        self.best_system = next((row for row in self.rows if not row.info.is_reference), None)
 
     def shown(self, score: float) -> float:
-        """Give a score as readers know it: HTER is a rate, in which lower is better."""
-        return -score if self._is_hter else score
+        """Give a score as people gave it or know it, where lower is better."""
+        return -score if self.is_negated else score
 
-    def level_with(self, row: HumanRow) -> int:
-        """Count the systems that cannot be told apart from this one."""
-        if sure := row.result.certainty:
-            return sure.rank_high - sure.rank_low
+    def interval(self, result: HumanResult) -> str:
+        return (
+            interval(sorted(map(self.shown, result.interval)), self.decimals)
+            if result.interval
+            else ""
+        )
+
+    def tied_with(self, row: HumanRow) -> int:
         return sum(other.result.place == row.result.place for other in self.rows) - 1
 
     def _heat_in(self, domain: str) -> dict[str, int]:

@@ -29,23 +29,27 @@ def document(tables: Iterable[str]) -> str:
 
 def tables(site: Site, board: BoardView) -> str:
     human = _human_table(site, board, board.human) if board.human else []
-    return "\n".join([f"% Needs {PREAMBLE}", *human, *_automatic_table(site, board), ""])
+    automatic = _automatic_table(site, board)
+    both = human + automatic if board.is_led_by_people else automatic + human
+    return "\n".join([f"% Needs {PREAMBLE}", *both, ""])
 
 
 def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
     headings = ["Rank range"] * human.has_ranges + [f"{human.label} {human.arrow}"]
-    headings += ["HTER ↓"] * human.has_hter + ["AutoRank ↓"]
+    headings += ["Interval"] * human.has_ranges + ["HTER ↓"] * human.has_hter + ["AutoRank ↓"]
     rows = []
     for row in human.rows:
         cells = [escape(rank_range(row.result.certainty))] if row.result.certainty else []
         cells.append(_number(human.shown(row.result.score), human.decimals, row.heat))
+        cells += [escape(human.interval(row.result))] * human.has_ranges
         cells += ["" if row.result.hter is None else fixed(row.result.hter)] * human.has_hter
         cells.append(fixed(row.standing.autorank) if row.standing else "")
         rows.append(_line(row.info, cells, row.starts_cluster))
-    kind = "human ranking" if site.config.human_caveat else "final human ranking"
+    kind = "final human ranking" if board.is_final else "human ranking so far"
     words = f"{site.config.name}: {kind}, {board.title}. {site.config.human_caveat}".strip()
     if human.has_ranges:
-        words += " Rank ranges come from Wilcoxon tests by domain, and lines separate clusters."
+        test = "Wilcoxon tests by domain" if human.ranking.test == "wmt24" else "tests by document"
+        words += f" Rank ranges come from {test}, and lines separate clusters."
     caption = rf"\caption{{{escape(words)}}}\label{{tab:human-{board.id.replace('_', '-')}}}"
     return _floats(board, headings, rows, caption)
 
@@ -115,7 +119,8 @@ def _number(value: float, decimals: int, heat: int) -> str:
 
 
 def _caption(site: Site, board: BoardView) -> str:
-    sentences = [escape(f"{site.config.name}: preliminary automatic ranking, {board.title}.")]
+    status = "preliminary " if not board.is_final else "" if board.human else "final "
+    sentences = [escape(f"{site.config.name}: {status}automatic ranking, {board.title}.")]
     if any(row.info.constrained is False for row in board.rows):
         sentences.append("Grey rows are unconstrained systems.")
     if any(row.info.organizer for row in board.rows):
@@ -130,7 +135,8 @@ def _caption(site: Site, board: BoardView) -> str:
 
 def citation(site: Site) -> str:
     config = site.config
-    kind = "Human and Automatic Rankings" if site.judged else "Preliminary Automatic Ranking"
+    kind = f"{'Final' if site.is_final else 'Preliminary'} Automatic Ranking"
+    kind = "Human and Automatic Rankings" if site.led_by_people else kind
     authors = " and ".join(map(escape, config.site.authors))
     fields = {
         "title": f"{{{escape(config.name)}: {kind}}}",

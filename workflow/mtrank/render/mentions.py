@@ -7,8 +7,9 @@ from functools import cache
 
 _INVISIBLE = "\u200b"
 _DISTINCTIVE = 6  # letters, from which a name counts even inside another word
-_SEPARATOR = r"[\W_]{0,3}"
+_SEPARATOR = r"(?:%20|[\W_]){0,3}"
 _ENDING = r"(?i:e?s|n?mt|ai|llm|team|lab)?"
+_RUN = re.compile(r"(?:\s*\(.*\)|[\W_]*N?MT|[\W_]+(?i:n?mt|v\d+|primary|contrastive\d*))+$")
 _LATIN = re.compile("[A-Za-z\u200b]")
 
 
@@ -32,11 +33,16 @@ def plain(text: str) -> str:
 
 def folded(text: str) -> str:
     """Keep only the letters and digits, in lower case."""
-    return re.sub(r"[\W_]+", "", plain(text).lower())
+    return re.sub(r"[\W_]+", "", plain(text).lower().replace("%20", ""))
 
 
 def words(text: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", plain(text).lower().replace(_INVISIBLE, "")))
+
+
+def stem(name: str) -> str:
+    """Strip what only tells a team's runs apart, such as `-v2` or ` (contrastive)`."""
+    return _RUN.sub("", name)
 
 
 def is_searchable(name: str) -> bool:

@@ -4,13 +4,13 @@ import html
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from mtrank.files import layout
 from mtrank.problems import Problem, stop_on_errors
-from mtrank.render.mentions import folded, is_searchable, mentions, plain, words
+from mtrank.render.mentions import folded, is_searchable, mentions, plain, stem, words
 from mtrank.runtime.package import PACKAGE
 
 WITHHELD = "[withheld]"
@@ -20,9 +20,11 @@ _HASH = re.compile(r"\b[0-9a-f]{8,}\b")
 
 
 class Secrets:
-    def __init__(self, hidden: Iterable[str], public: Iterable[str]) -> None:
+    def __init__(self, hidden: Collection[str], public: Iterable[str]) -> None:
         """`public` has the names that stay, even where a hidden one is a part of them."""
-        self._hidden = sorted(filter(folded, hidden))
+        stems = {own for own in map(stem, hidden) if is_searchable(own)}
+        stems = {own for own in stems if folded(own) not in _own_words()}
+        self._hidden = sorted(filter(folded, {*hidden, *stems}))
         self._public = [n for n in public if any(folded(h) in folded(n) for h in self._hidden)]
 
     def conceal(self, text: str, stand_in: Callable[[int, int], str] | None = None) -> str:

@@ -26,14 +26,14 @@ class Heat:
 
 
 class BoardView:
-    def __init__(
-        self, ranking: BoardRanking, metrics: dict[str, Metric], disguise: Disguise
-    ) -> None:
+    def __init__(self, ranking: BoardRanking, config: RenderSettings, disguise: Disguise) -> None:
         self._disguise = disguise
         self.ranking, self.plan, self.rows = ranking, ranking.plan, ranking.standings
         self.id, self.title = self.plan.board.id, self.plan.board.title
-        self.metrics = {name: metrics[name] for name in self.plan.metrics.shown}
-        self.human = HumanTable(ranking.human, self.rows) if ranking.human else None
+        self.metrics = {name: config.metric(name) for name in self.plan.metrics.shown}
+        self.is_final = config.is_final(self.plan.board)
+        self.human = ranking.human and HumanTable(ranking.human, self.rows, self.is_final)
+        self.is_led_by_people = bool(self.human and self.human.leads)
         first = self.rows[0]
         self.has_intervals = first.certainty is not None
         self.has_humeval = first.humeval is not None
@@ -115,9 +115,11 @@ class Site:
         self.config, self.exclusions, active = config, ranking.exclusions, config.active_metrics()
         self.agreement, self.columns = ranking.agreement, leaderboard.columns(ranking, active)
         self.boards = {
-            board.plan.board.id: BoardView(board, active, disguise) for board in ranking.boards
+            board.plan.board.id: BoardView(board, config, disguise) for board in ranking.boards
         }
         self.judged = [board for board in self.boards.values() if board.human]
+        self.led_by_people = [board for board in self.judged if board.is_led_by_people]
+        self.is_final = all(board.is_final for board in self.boards.values())
         used = {name for board in self.boards.values() for name in board.metrics}
         self.metrics = {name: metric for name, metric in active.items() if name in used}
         systems: dict[str, System] = {}

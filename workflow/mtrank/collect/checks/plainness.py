@@ -8,15 +8,16 @@ from mtrank.collect.checks.findings import Finding, share
 from mtrank.model.segments import pick
 
 _UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
-_NOT_ASCII = re.compile("[^\x00-\x7f]{2,}")
-_ONE_BYTE = ("latin-1", "cp1252", "cp1251", "cp1250", "mac_roman")
+_NOT_ASCII = re.compile("[^\x00-\x7f]")
+_MISTAKEN = ("latin-1", "cp1252", "cp1251", "cp1250", "mac_roman", "cp437", "cp850", "gbk")
+_STRIP = "Send the translations alone."
 _DETOKENIZE = "Send detokenized text: the metrics tokenize it themselves."
 _ENCODING = "Write the text as UTF-8, and convert it only once."
 
 
 def _is_garbled(text: str) -> bool:
-    """Tell whether the text is UTF-8 that was read in a one-byte encoding."""
-    for encoding in _ONE_BYTE if _NOT_ASCII.search(text) else ():
+    """Tell whether the text is UTF-8 that was read in another encoding."""
+    for encoding in _MISTAKEN if _NOT_ASCII.search(text) else ():
         with suppress(UnicodeError):
             # Windows maps the few bytes that its encodings lack to control characters.
             raw = b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in text)
@@ -31,11 +32,24 @@ def _has(pattern: str) -> Callable[[str], object]:
 # What each sign is called, how it shows in a segment, the share that must have it, and its cure.
 _SIGNS: list[tuple[str, Callable[[str], object], float, str]] = [
     ("in subword pieces", _has(r"\S@@(?: |$)|▁|\w ##\w|Ġ\w|￭"), 0.2, "Join the pieces."),
-    ("in several columns", _has(r"\S *(?:\t| \|\|\| ) *\S"), 0.5, "Send the translations alone."),
+    ("in several columns", _has(r"\S *(?:\t| \|\|\| ) *\S"), 0.5, _STRIP),
     ("tokenized", _has(r"\S [.,](?: |$)| @-@ | &apos;"), 0.6, _DETOKENIZE),
     ("cut into words", _has(rf"(?:{_UNSPACED}{{1,4}} ){{4}}"), 0.6, _DETOKENIZE),
     ("garbled by a wrong encoding (mojibake)", _is_garbled, 0.1, _ENCODING),
-    ("garbled by lost characters (U+FFFD)", _has("\ufffd"), 0.3, _ENCODING),
+    (
+        "written with entities, such as &#228;",
+        _has(r"&#(?:\d{3,}|x\w{2,});|&[a-zA-Z](?:uml|acute);"),
+        0.3,
+        _ENCODING,
+    ),
+    (
+        "marked with a model's special tokens",
+        _has(r"</s>|<pad>|<unk>|<\|\w+\|>|^[a-z]{3}_[A-Z][a-z]{3} "),
+        0.3,
+        _STRIP,
+    ),
+    ("wrapped as data", _has(r"""^(?:\{["']|\[["']|b["']|\d+[,;]\S)"""), 0.8, _STRIP),
+    ("garbled by lost characters", _has(r"\ufffd|[a-z]\?[a-z]|\?\?+ \?\?+"), 0.3, _ENCODING),
     (
         "written with escapes, such as \\u00e4",
         _has(r"\\u[0-9a-f]{4}|\\x[c-f][0-9a-f]"),

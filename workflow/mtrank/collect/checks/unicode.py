@@ -16,7 +16,7 @@ Form = Literal["NFC", "NFD"]
 
 _FORMS: dict[Form, Form] = {"NFC": "NFD", "NFD": "NFC"}
 _CHARACTERS = 300
-_OTHER_FORM_SHARE = 0.05
+_OTHER_FORM_SHARE, _MIXED_SHARE = 0.05, 0.5
 
 
 def match_unicode(corpus: Corpus, setting: Unicode) -> tuple[Corpus, list[Problem]]:
@@ -29,16 +29,18 @@ def match_unicode(corpus: Corpus, setting: Unicode) -> tuple[Corpus, list[Proble
     def outside(form: Form, texts: list[str]) -> int:
         return sum(not unicodedata.is_normalized(form, texts[at][:_CHARACTERS]) for at in positions)
 
-    usual = [
-        f for f in _FORMS if any(outside(f, r) == 0 < outside(_FORMS[f], r) for r in references)
-    ]
+    counts = [{form: outside(form, own) for form in _FORMS} for own in references]
+    pure = [f for f, other in _FORMS.items() if any(n[f] == 0 < n[other] for n in counts)]
+    # References that mix the forms give none to convert to, but a clear mismatch is still told.
+    usual = pure or [f for f, other in _FORMS.items() if any(10 * n[f] < n[other] for n in counts)]
+    limit = (_OTHER_FORM_SHARE if pure else _MIXED_SHARE) * len(positions)
     translations, warnings = dict(corpus.translations), []
     for system, texts in corpus.translations.items() if usual else []:
-        if (found := outside(usual[0], texts)) > _OTHER_FORM_SHARE * len(positions):
+        if (found := outside(usual[0], texts)) > limit:
             cause = f"{share(found, len(positions), 'sampled segment')} not in the references' "
             cause += "Unicode form."
             cure = f"That lowers its scores: normalize the text to {usual[0]}."
-            if setting == "match":
+            if setting == "match" and pure:
                 translations[system] = [unicodedata.normalize(usual[0], text) for text in texts]
                 cure = f"It is scored after conversion to {usual[0]}."
             warning = Problem("unicode-form", cause, cure, pair=corpus.pair, system=system)

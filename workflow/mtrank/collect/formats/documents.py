@@ -120,7 +120,11 @@ class Assembly:
             whole = letters(
                 "".join(self._testset.sources[at] for at in self._testset.documents[key])
             )
-            self._foreign += [line for text in others if letters(text) not in whole]
+            foreign = [line for text in others if letters(text) not in whole]
+            self._foreign += foreign
+            if len(foreign) == len(quoted) > 2:
+                cause = f"The sources of '{_label(key)}' are not the test set's."
+                self.blame(Problem("other-test-set", cause, "Translate this task's.", line=line))
 
     def blame(self, fault: Problem) -> None:
         own = self._submission

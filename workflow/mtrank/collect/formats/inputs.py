@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mtrank.collect.formats.markup import Markup
@@ -62,6 +62,7 @@ def named_like_a_reference(submission: Submission) -> Problem:
     return Problem("repeated-system", cause, "Give the system another.", *where)
 
 
+@lru_cache(maxsize=1 << 14)
 def letters(text: str) -> str:
     """Reduce a text to what is left to compare once a tool has changed spaces and quotes."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text))) or text.strip()

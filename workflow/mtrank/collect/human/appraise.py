@@ -4,12 +4,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
 from mtrank.files.tables import Row, read_records
 from mtrank.model.spans import Span
-from mtrank.problems import MtrankError, Problem, count
+from mtrank.problems import MtrankError, Problem, count, gather, some
 
 _FIRST = ["annotator", "system", "line", "type", "source", "target", "score"]
 _COLUMNS = {
@@ -24,6 +26,7 @@ _ROW = re.compile(
 _DROPPED_DOCUMENT = re.compile(r"#(?:incomplete|dup)\b")
 _TUTORIAL = re.compile(r"-tutorial\d*$")
 _HEAD_LINES = 20
+BAD_SPANS = (ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
 
 def first_row(text: str) -> tuple[int, str] | None:
@@ -42,7 +45,9 @@ def read(
     path: Path, text: str, start: tuple[int, str], pairs: PairFinder, problems: list[Problem]
 ) -> Iterator[Judgment]:
     skipped, delimiter = start
-    width = 0
+    width, knows = 0, cache(pairs.knows)
+    others: set[str] = set()
+    has_own = False
     for line, cells in read_records(path, text, delimiter, skipped):
         while not cells[-1]:
             cells.pop()
@@ -56,11 +61,17 @@ def read(
         if row["type"] not in _ITEM_TYPES:
             problems += row.bad_value("type", f"Write one of {', '.join(_ITEM_TYPES)}.").problems
         elif _counts(row):
-            pair = pairs.find(f"{row['source']}-{row['target']}")
-            try:
+            if not knows(written := f"{row['source']}-{row['target']}"):
+                others.add(written)
+                continue
+            has_own, pair = True, pairs.find(written)
+            with gather(problems):
                 yield _judgment(row, pair)
-            except MtrankError as error:
-                problems += error.problems
+    if others and not has_own:
+        pairs.find(min(others))
+    if others:  # WMT's files hold several pairs each
+        cause = f"Its judgments of {some(sorted(others))} are left out: the task has no such pair."
+        problems.append(Problem("unknown-pair", cause, file=path).as_warning())
 
 
 def _counts(row: Row) -> bool:
@@ -78,7 +89,7 @@ def _judgment(row: Row, pair: str) -> Judgment:
     if score is None or not 0 <= score <= 100:
         raise row.bad_value("score", "Appraise's scores run from 0 to 100.")
     if line is None or line < 0 or line % 1:
-        raise row.bad_value("line", "Write the segment's line in the source, counting from 0.")
+        raise row.bad_value("line", "Write the segment's number.")
     return Judgment(
         row.file,
         row.line,
@@ -86,24 +97,29 @@ def _judgment(row: Row, pair: str) -> Judgment:
         pair,
         unicodedata.normalize("NFC", row["system"]),
         score,
-        segment=int(line) + 1,
+        number=int(line),
         annotator=row["annotator"],
         time=row.number("end") or 0.0,
         spans=[] if row["spans"] in ("", "[]") else _spans(row),
+        counts_utf16=True,
         document=row["document"],
     )
 
 
+def read_spans(marks: Any) -> list[Span]:
+    """Read error spans. The last character is `end_i`, and an omission is at "missing"."""
+    return [
+        Span(0, 0, severity, "omission")
+        if mark["start_i"] == "missing"
+        else Span(int(mark["start_i"]), int(mark["end_i"]) + 1, severity)
+        for mark in marks
+        for severity in [SEVERITIES.get(mark["severity"], "undecided")]
+    ]
+
+
 def _spans(row: Row) -> list[Span]:
-    """Read the error spans. The last character is `end_i`, and an omission is at "missing"."""
     try:
-        return [
-            Span(0, 0, severity, "omission")
-            if span["start_i"] == "missing"
-            else Span(int(span["start_i"]), int(span["end_i"]) + 1, severity)
-            for span in json.loads(row["spans"])
-            if (severity := SEVERITIES.get(span["severity"]))
-        ]
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return read_spans(json.loads(row["spans"]))
+    except BAD_SPANS:
         cure = "Write a JSON list of objects with start_i, end_i and severity."
         raise MtrankError(row.fault("bad-value", "The error spans cannot be read.", cure)) from None

@@ -4,18 +4,20 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from mtrank.languages import find_pair, is_pair, pair_key, parse_pair
 from mtrank.model.judgments import Protocol
+from mtrank.model.methods import Numbering
 from mtrank.model.spans import Severity, Span
 from mtrank.problems import MtrankError, Problem, some, suggest
 
-SEVERITIES: dict[str, Severity] = {"minor": "minor", "major": "major", "critical": "critical"}
+SEVERITIES: dict[str, Severity] = {name: name for name in get_args(Severity)}
 
 
 @dataclass(slots=True)
 class Judgment:
-    """One score or post-edit. With neither `segment` nor `source`, it is of the whole system."""
+    """One score or post-edit, of a segment or of a whole system."""
 
     file: Path
     line: int | None
@@ -28,11 +30,19 @@ class Judgment:
     time: float = 0.0
     campaign: str = ""  # where each download holds the whole log so far
     spans: list[Span] = field(default_factory=list)
-    post_edit: str | None = None
+    counts_utf16: bool = False  # in its spans
+    post_edit: str | None = None  # empty where the cell was left blank
+    number: int | None = None  # in place of `segment`, where a tool has its own ways to count
+    numbering: Numbering | None = None
+    domain: str = ""
     # What the annotator saw, where the format says.
     document: str = ""
     source: str | None = None
     translation: str | None = None
+
+    @property
+    def is_of_system(self) -> bool:
+        return self.segment is None and self.number is None and self.source is None
 
     def fault(self, code: str, cause: str, cure: str) -> MtrankError:
         return MtrankError(Problem(code, cause, cure, self.file, self.line, self.pair, self.system))
@@ -44,6 +54,9 @@ class PairFinder:
     def __init__(self, known: Collection[str], file: Path, name: str) -> None:
         self._known, self._file, self._name = sorted(known), file, name
         self._found: dict[tuple[str, str], str] = {}
+
+    def knows(self, written: str) -> bool:
+        return bool(self._fitting(find_pair(written, self._known)))
 
     def find(self, written: str = "", label: str = "") -> str:
         """Find the pair. `label` is other text that may name it, such as a campaign's id."""

@@ -1,6 +1,7 @@
 """MQM ratings as the WMT metrics tasks publish them: a row for each error."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from mtrank.problems import MtrankError, Problem, gather
 COLUMNS = ("severity", "system", "category")
 _PENALTIES = {"minor": 1.0, "major": 5.0, "critical": 5.0}
 _NO_PENALTY = ("no-error", "neutral", "hotw-test")  # the last is a check of the rater's attention
-_NO_FAULT = re.compile("no-error|source-(issue|error)|.*reinterpretation")
+_NO_FAULT = re.compile("no-error|source-issue|.*reinterpretation")
 _NON_TRANSLATION, _MINOR_PUNCTUATION = 25.0, 0.1
 _SEGMENT_COLUMNS = ("seg_id", "globalsegid", "segment")
 _MARK = re.compile("</?v>")
@@ -25,7 +26,7 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
     if not segment:
         cure = "Add the column seg_id: the segment's line in the source, from 1."
         raise MtrankError(header.fault("no-header", "No column numbers the segments.", cure))
-    ratings: dict[tuple[str, str, int, str, str], Judgment] = {}
+    ratings: dict[tuple[str, str, int, str, str, str], Judgment] = {}
     documents: dict[tuple[str, int], str] = {}
     for row in rows:
         pair = pairs.find(row["pair"])
@@ -35,7 +36,7 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                 cause = f"'{segment}' is {number} in two documents."
                 cure = "Number the segments by their line in the source, or add the column source."
                 raise MtrankError(row.fault("bad-value", cause, cure))
-            key = (pair, row["system"], number, letters(source), row["rater"])
+            key = (pair, row["system"], number, letters(source), row["doc"], row["rater"])
             if key not in ratings:
                 ratings[key] = Judgment(
                     path,
@@ -46,11 +47,25 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                     0.0,
                     segment=number,
                     annotator=row["rater"],
+                    document=row["doc"],
                     source=source or None,
                     translation=_MARK.sub("", row["target"]) or None,
                 )
             _add_error(ratings[key], row)
+    _require_error_free_rows(list(ratings.values()))
     yield from ratings.values()
+
+
+def _require_error_free_rows(ratings: list[Judgment]) -> None:
+    """Refuse a list of errors alone, in which a flawless translation looks like an unrated one."""
+    rated = defaultdict(set)
+    for rating in ratings:
+        rated[rating.pair, rating.system].add((rating.segment, rating.document))
+    kinds = {(pair, frozenset(segments)) for (pair, _), segments in rated.items()}
+    if all(rating.score for rating in ratings) and len(kinds) > len({pair for pair, _ in kinds}):
+        cause = "It has no 'No-error' row, and the systems have rows for different segments."
+        cure = "Add a row with the severity No-error for each rated translation that has none."
+        raise MtrankError(Problem("no-flawless-rows", cause, cure, ratings[0].file))
 
 
 def _add_error(rating: Judgment, row: Row) -> None:

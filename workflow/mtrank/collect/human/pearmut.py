@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from mtrank.collect.human.judgment import SEVERITIES, Judgment, PairFinder
+from mtrank.collect.human.spans import before_unit
 from mtrank.files.jsonlines import read_rows
 from mtrank.files.textfiles import read_text, unpacked_name
 from mtrank.model.spans import Span
@@ -100,7 +101,7 @@ def _read_campaign(
                     annotator=user,
                     campaign=name or path.name.partition(".jsonl")[0],
                     spans=list(_spans(answer.error_spans, text)),
-                    post_edit=answer.textfield and _unguard(answer.textfield),
+                    post_edit=_unguard(answer.textfield or "") or None,
                     source=_unguard(item.src or ""),
                     translation=_unguard(text),
                 )
@@ -137,16 +138,10 @@ def _answers(entry: _Entry, path: Path, line: int | None) -> list[tuple[_Item, d
 
 def _spans(spans: list[_Span], text: str) -> Iterator[Span]:
     """Convert spans: Pearmut counts UTF-16 units, includes the end, and puts omissions last."""
-    units = text.encode("utf-16-le", "surrogatepass") if spans else b""
-
-    def position(offset: int) -> int:
-        return len(_unguard(units[: 2 * offset].decode("utf-16-le", "ignore")))
-
     for span in spans:
-        if not (severity := SEVERITIES.get((span.severity or "").casefold())):
-            continue
-        if 2 * span.start_i >= len(units):
+        severity = SEVERITIES.get((span.severity or "").casefold(), "undecided")
+        start, end = (len(_unguard(before_unit(text, at))) for at in (span.start_i, span.end_i + 1))
+        if start >= len(_unguard(text)):
             yield Span(0, 0, severity, span.category or "omission")
         else:
-            start, end = position(span.start_i), position(span.end_i + 1)
             yield Span(start, end, severity, span.category or "")

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from mtrank.collect.human import appraise, mqm, pearmut, table
+from mtrank.collect.human import appraise, mqm, pearmut, table, wmt25
 from mtrank.collect.human.judgment import Judgment, PairFinder
 from mtrank.collect.names import Files
-from mtrank.files.tables import has_columns
-from mtrank.files.textfiles import read_text
+from mtrank.files.tables import has_columns, table_text
 from mtrank.problems import MtrankError, Problem, gather
 from mtrank.runtime.progress import progress
 
@@ -20,7 +19,7 @@ def read_judgments(
     logs: dict[tuple[str, str, str], Path] = {}
     for role, path in progress(files, "Reading judgments"):
         with gather(problems):
-            read = pearmut.read if role.kind == "human json" else _read_table
+            read = _read_json if role.kind == "human json" else _read_table
             found = list(read(path, PairFinder(pairs, path, role.name), problems))
             for judgment in found:
                 log = (judgment.campaign, judgment.annotator, judgment.pair)
@@ -29,15 +28,21 @@ def read_judgments(
                     cure = "Keep the later download alone: it holds all that still counts."
                     raise MtrankError(Problem("repeated-file", cause, cure, path))
                 by_pair.setdefault(judgment.pair, []).append(judgment)
-            if not found and all(problem.file != path for problem in problems):
+            is_empty = all(j.score is None and not j.post_edit for j in found)
+            if is_empty and all(problem.file != path for problem in problems):
                 problems.append(
                     Problem("no-judgments", "It holds no judgment.", file=path).as_warning()
                 )
     return by_pair
 
 
+def _read_json(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Judgment]:
+    is_wmt25 = ".jsonl" in path.name.lower() and wmt25.is_format_of(path)
+    return (wmt25.read if is_wmt25 else pearmut.read)(path, pairs, problems)
+
+
 def _read_table(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Judgment]:
-    text = read_text(path)
+    text = table_text(path)
     if start := appraise.first_row(text):
         return appraise.read(path, text, start, pairs, problems)
     read = mqm.read if has_columns(text, mqm.COLUMNS) else table.read

@@ -18,8 +18,10 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
         cause = "It has no column 'score', nor the two columns 'segment' and 'post_edit'."
         cure = "Name the columns as docs/human.md describes."
         raise MtrankError(header.fault("no-header", cause, cure))
+    listed = list(rows)
+    edits = edits if edits and any(row[edits] for row in listed) else None
     seen = set()
-    for row in rows:
+    for row in listed:
         pair = pairs.find(row["pair"])
         with gather(problems):
             key = (pair, row["system"], row["annotator"])
@@ -28,8 +30,8 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                 raise MtrankError(row.fault("repeated-score", "The system has two rows.", cure))
             seen.add(key)
             score = row.number("score")
-            post_edit = _text(row, edits) if by_segment and edits else None
-            if score is not None or post_edit:
+            post_edit = _text(row, edits) or "" if by_segment and edits and row["system"] else None
+            if score is not None or post_edit is not None:
                 yield Judgment(
                     path,
                     row.line,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -63,6 +64,18 @@ class SegmentIndex:
             segments.domains.extend([domain] * length)
             segments.documents.extend([name] * length)
         return cls(segments, positions)
+
+    def document(self, domain: str, name: str) -> Sequence[int | None] | None:
+        """Give the positions of a document as it is written. Its domain may be left empty."""
+        for own in (name, name.removeprefix(_DROPPED_PREFIX)):
+            key = (domain, own) if (domain, own) in self.positions else self._by_name.get(own)
+            if key and own:
+                return self.gapped.get(key) or self.positions[key]
+        return None
+
+    @cached_property
+    def _by_name(self) -> dict[str, DocumentKey]:
+        return {unit[1]: unit for unit in self.positions if isinstance(unit, tuple)}
 
     def fits(self, by_metric: dict[str, dict[str, RawScores]]) -> bool:
         """Tell whether the scores are for exactly these segments."""

@@ -1,7 +1,7 @@
 """How far each metric agrees with people. Resamples draw both the documents and the systems."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
@@ -11,7 +11,7 @@ from scipy.special import ndtr
 
 from mtrank.config.rank import RankSettings
 from mtrank.metrics.summary import system_scores
-from mtrank.model.arrays import Flags, Floats
+from mtrank.model.arrays import Flags, Floats, Ints
 from mtrank.model.human import (
     ALL_DOMAINS,
     Agreement,
@@ -25,12 +25,15 @@ from mtrank.model.scores import Scores
 from mtrank.rank.human import statistics
 from mtrank.rank.human.raters import Rater, automatic_raters
 from mtrank.rank.human.scores import MEAN, HumanScores
+from mtrank.rank.human.statistics import Pairs
 from mtrank.rank.ranker import AutoRanker
 from mtrank.rank.resample import Draws
 from mtrank.rank.significance import TAIL, intervals
 
 FEWEST_SYSTEMS = 3
 _DECIMALS = 6
+_ROUNDING = 1e-9
+_PAIRS_RESAMPLED = 1000  # of systems; in a larger field, resamples follow about so many
 
 # By domain, metric and statistic: the observed value, then its resamples.
 Samples = dict[str, dict[str, dict[Statistic, Floats]]]
@@ -46,7 +49,9 @@ def sample(
         observed, within = given.scores(domain), given.domains[domain] if domain else None
         # In the order of their scores, so that no draw depends on a name.
         judged = [at for at in np.argsort(observed).tolist() if not np.isnan(observed[at])]
-        judged = [at for at in judged if given.systems[at] in plan.systems]
+        judged = [
+            at for at in judged if given.systems[at] in plan.systems and given.is_well_judged[at]
+        ]
         if len(judged) < FEWEST_SYSTEMS:
             continue
         by_segment, resampled = given.by_segment, []
@@ -54,7 +59,11 @@ def sample(
             by_segment = by_segment if within is None else np.where(within, by_segment, np.nan)
             resampled = [given.scores(domain, draws)] if draws else []
         people = Rater(np.vstack([observed, *resampled]), by_segment, by_segment).of(judged)
-        comparison = _Comparison(people, _weights(config, plan.board.pair, len(judged)), draws)
+        weights = _weights(config, plan.board.pair, len(judged))
+        documents = (
+            given.documents if given.test == "documents" else np.arange(len(given.documents))
+        )
+        comparison = _Comparison(people, weights, draws, documents)
         same = [systems.index(given.systems[at]) for at in judged]
         samples[domain or ALL_DOMAINS] = {
             name: comparison.with_metric(rater.of(same))
@@ -66,8 +75,8 @@ def sample(
 def _weights(config: RankSettings, pair: str, systems: int) -> Floats:
     """Draw how often each system counts. The first row is the task as it is."""
     random = np.random.RandomState([config.bootstrap.seed, crc32(pair.encode())])
-    picks = random.randint(systems, size=(config.bootstrap.resamples, systems, 1), dtype=np.int32)
-    return np.vstack([np.ones(systems), (picks == np.arange(systems)).sum(axis=1)])
+    picks = random.randint(systems, size=(config.bootstrap.resamples, systems), dtype=np.int32)
+    return np.vstack([np.ones(systems), *(np.bincount(row, minlength=systems) for row in picks)])
 
 
 @dataclass
@@ -75,38 +84,70 @@ class _Comparison:
     people: Rater
     weights: Floats
     draws: Draws | None
+    documents: Ints  # each segment's number, by which the tests of soft accuracy go
 
     def with_metric(self, metric: Rater) -> dict[Statistic, Floats]:
         x, y, weights = metric.by_system, self.people.by_system, self.weights
+
+        def accuracy(pairs: Pairs, rows: int) -> Floats:
+            return statistics.pairwise_accuracy(x[:rows], y[:rows], weights[:rows], pairs)
+
         found: dict[Statistic, Floats] = {
-            "accuracy": statistics.pairwise_accuracy(x, y, weights),
+            "accuracy": self._over_pairs(accuracy),
             "spearman": statistics.pearson(statistics.midranks(x, weights), self._ranks, weights),
             "pearson": statistics.pearson(x, y, weights),
         }
         human = self.people.by_segment
         if human is not None and metric.by_segment is not None and metric.contributions is not None:
-            ahead = self._chance_ahead(np.where(np.isnan(human), np.nan, metric.contributions))
-            gaps = np.abs(ahead - self._ahead_by_people)
-            found["soft_accuracy"] = 1 - statistics.mean_over_pairs(gaps, weights)
+            judged = np.where(np.isnan(human), np.nan, metric.contributions)
+
+            def soft_accuracy(pairs: Pairs, rows: int) -> Floats:
+                if rows not in self._by_people:
+                    self._by_people[rows] = self._chance_ahead(human, pairs, rows)
+                gaps = np.abs(self._chance_ahead(judged, pairs, rows) - self._by_people[rows])
+                return 1 - statistics.mean_over_pairs(gaps, weights[:rows], pairs)
+
+            found["soft_accuracy"] = self._over_pairs(soft_accuracy)
             found["kendall"] = self._kendall(metric.by_segment, human)
         return {name: values for name, values in found.items() if not np.isnan(values[0])}
+
+    def _over_pairs(self, statistic: Callable[[Pairs, int], Floats]) -> Floats:
+        """Compute a mean over all pairs of systems, and its resamples over an even share."""
+        rows, systems = self.weights.shape
+        one, other = np.triu_indices(systems, 1)
+        if len(one) <= _PAIRS_RESAMPLED:
+            return statistic((one, other), rows)
+        # Systems are in order, so every distance around the ring keeps near and far pairs alike.
+        distances = np.minimum(other - one, systems - (other - one))
+        step = len(one) // _PAIRS_RESAMPLED + 1
+        kept = distances % step == step // 2
+        resampled = statistic((one[kept], other[kept]), rows)
+        return np.asarray(resampled - resampled[0] + statistic((one, other), 1))
 
     @cached_property
     def _ranks(self) -> Floats:
         return statistics.midranks(self.people.by_system, self.weights)
 
     @cached_property
-    def _ahead_by_people(self) -> Floats:
-        return self._chance_ahead(np.asarray(self.people.by_segment))
+    def _by_people(self) -> dict[int, Floats]:
+        return {}
 
-    def _chance_ahead(self, by_segment: Floats) -> Floats:
-        """Give a paired permutation test's p for every two systems, by normal approximation."""
-        differences = statistics.differences(by_segment.T).T
-        is_paired = ~np.isnan(differences)
-        differences = np.where(is_paired, differences, 0)
-        spread = np.sqrt((differences**2).sum(axis=1))
-        chances = ndtr(self._sums(differences) / np.where(spread, spread, 1))
-        return np.where(is_paired.any(axis=1), chances, np.nan)
+    def _chance_ahead(self, by_segment: Floats, pairs: Pairs, rows: int) -> Floats:
+        """Give each pair's p in a sign-flip test over documents, by normal approximation."""
+        is_judged = ~np.isnan(by_segment)
+        values, judged = np.where(is_judged, by_segment, 0), is_judged.astype(np.float64)
+        sums, squares = np.zeros((2, len(values), len(values)))
+        for document in np.unique(self.documents[is_judged.any(axis=0)]):
+            own = self.documents == document
+            shared = values[:, own] @ judged[:, own].T
+            sums += shared - shared.T
+            squares += (shared - shared.T) ** 2
+        totals, spread = sums[pairs][None], np.sqrt(squares[pairs])
+        if rows > 1:
+            gaps = by_segment[pairs[0]] - by_segment[pairs[1]]
+            totals = self._sums(np.nan_to_num(gaps))
+        chances = ndtr(totals / np.where(spread > _ROUNDING, spread, np.inf))
+        return np.where((judged @ judged.T)[pairs] > 0, chances, np.nan)
 
     def _kendall(self, x: Floats, y: Floats) -> Floats:
         both: Flags = ~np.isnan(x + y)
@@ -128,22 +169,19 @@ def summarize(by_pair: dict[str, Samples]) -> Agreement | None:
 
 
 def _tables(by_pair: dict[str, Samples]) -> AgreementTables:
-    tables = {}
+    tables: AgreementTables = {}
     for domain in sorted({domain for samples in by_pair.values() for domain in samples}):
         found: dict[str, dict[str, dict[Statistic, Floats]]] = defaultdict(dict)
         for pair, samples in by_pair.items():
             for metric, values in samples.get(domain, {}).items():
                 found[metric][pair] = values
-        means = {metric: _mean(list(of_pairs.values())) for metric, of_pairs in found.items()}
-        tables[domain] = {
-            metric: MetricAgreement(
-                list(found[metric]),
-                _estimates(
-                    own, [means[m] for m in found if found[m].keys() == found[metric].keys()]
-                ),
-            )
-            for metric, own in means.items()
-        }
+        tables[domain] = {}
+        for metric, own in found.items():
+            # Its rivals are the metrics that have all its pairs, on those pairs alone.
+            rivals = (other for other in found.values() if other.keys() >= own.keys())
+            peers = [_mean([other[pair] for pair in own]) for other in rivals]
+            estimates = _estimates(_mean(list(own.values())), peers)
+            tables[domain][metric] = MetricAgreement(list(own), estimates)
     return tables
 
 
@@ -167,7 +205,7 @@ def _estimates(
         is_behind = np.count_nonzero(leads <= 10**-_DECIMALS) < TAIL * len(leads)
         value = round(float(values[0]), _DECIMALS)
         estimates[name] = AgreementValue(
-            value, (low, high) if low < high else None, bool(is_behind)
+            value, (low, high) if low < high else None, bool(is_behind), bool(best[0] == values[0])
         )
     return estimates
 

@@ -1,28 +1,47 @@
-"""The human ranking of one pair, by WMT24's procedure."""
+"""The human ranking of one board."""
 
 from itertools import combinations
 
 import numpy as np
 
+from mtrank.config.human import Human
+from mtrank.files import layout
 from mtrank.model.arrays import Floats
 from mtrank.model.human import HumanCertainty, HumanRanking, HumanResult
 from mtrank.model.judgments import Judgments
+from mtrank.model.ranking import Standing
 from mtrank.problems import Problem, some
 from mtrank.rank import significance
-from mtrank.rank.human import wilcoxon
+from mtrank.rank.human import statistics, wilcoxon
+from mtrank.rank.human.documents import DocumentTest
 from mtrank.rank.human.scores import Edits, HumanScores
 
 SIGNIFICANCE = 0.05
+_REVERSED = -0.7  # Spearman's correlation with AutoRank
+_A_FIELD = 5  # systems, where none is selected and fewer than half are judged
 
 
-def rank_by_people(judgments: Judgments, given: HumanScores, edits: Edits | None) -> HumanRanking:
+def rank_by_people(
+    judgments: Judgments,
+    given: HumanScores,
+    edits: Edits | None,
+    standings: list[Standing],
+    settings: Human,
+) -> HumanRanking:
     scores, hter = given.scores(), edits.rates() if edits else {}
-    places = significance.places(-scores).tolist()
+    places = significance.places(-scores.round(9)).tolist()
     by_domain = {domain: given.scores(domain).tolist() for domain in given.named_domains}
     judged, certainties = np.zeros((len(scores), 0), bool), None
+    intervals: list[tuple[float, float] | None] = [None] * len(scores)
     if given.by_segment is not None:
-        judged = ~np.isnan(given.by_segment)
-        certainties = _certainties(given, scores, _p_values(given, given.by_segment))
+        judged, values = given.coverage.judged, given.contributions
+        test = DocumentTest(values, given.ratings, given.documents, given.coverage)
+        p_values = _wilcoxon(given, scores) if given.test == "wmt24" else test.p_values(scores)
+        certainties = _certainties(given, scores, p_values)
+        # No mean lies beyond the worst and the best score that anyone gave.
+        ends = scores[:, None] + np.outer(test.margins(), [-1, 1])
+        ends = ends.clip(min(np.nanmin(values), scores.min()), max(np.nanmax(values), scores.max()))
+        intervals = [None if np.isnan(low) else (low, high) for low, high in ends.tolist()]
     results = {
         system: HumanResult(
             score=float(scores[at]),
@@ -31,6 +50,8 @@ def rank_by_people(judgments: Judgments, given: HumanScores, edits: Edits | None
             certainty=certainties[at] if certainties else None,
             by_domain={d: of[at] for d, of in by_domain.items() if not np.isnan(of[at])},
             hter=hter.get(system),
+            interval=intervals[at],
+            is_well_judged=bool(given.is_well_judged[at]),
         )
         for at, system in enumerate(given.systems)
     }
@@ -42,17 +63,33 @@ def rank_by_people(judgments: Judgments, given: HumanScores, edits: Edits | None
         hter_signature=edits.signature if edits else "",
         results=dict(sorted(results.items(), key=lambda item: item[1].place)),
         unscored_hter={system: rate for system, rate in hter.items() if system not in results},
+        test=given.test,
+        is_standardized=bool(settings.standardize) and given.ratings is not None,
+        is_negated=judgments.is_negated,
+        is_substantial=_is_substantial(results, standings),
     )
 
 
-def coverage_problems(pair: str, human: HumanRanking) -> list[Problem]:
-    """Warn of systems judged in fewer domains, whose means do not compare with their rivals'."""
+def _is_substantial(results: dict[str, HumanResult], standings: list[Standing]) -> bool:
+    """Tell whether the selected systems, or else a fair field, are all well judged."""
+    judged = [row.system for row in standings if row.system in results]
+    selected = [row.system for row in standings if row.humeval]
+    if not selected and len(judged) < max(2, min(len(standings) / 2, _A_FIELD)):
+        return False
+    return all(name in results and results[name].is_well_judged for name in selected or judged)
+
+
+def human_problems(
+    pair: str, human: HumanRanking, standings: list[Standing], settings: Human
+) -> list[Problem]:
+    """Warn of systems judged in fewer domains, and refuse an order that looks upside down."""
     domains = {domain for result in human.results.values() for domain in result.by_domain}
-    return [
+    effect = "leaves out" if human.test == "wmt24" else "has no judgments of its own for"
+    problems = [
         Problem(
             "unjudged-domain",
             f"People judged '{system}' in fewer domains than other systems: its human score "
-            f"leaves out {some(lacking)}.",
+            f"{effect} {some(lacking)}.",
             pair=pair,
             system=system,
             severity="warning",
@@ -60,16 +97,32 @@ def coverage_problems(pair: str, human: HumanRanking) -> list[Problem]:
         for system, result in human.results.items()
         if (lacking := sorted(domains - result.by_domain.keys()))
     ]
+    both = [
+        (-row.autorank, result.score)
+        for row in standings
+        if (result := human.results.get(row.system)) and result.is_well_judged
+    ]
+    if human.protocol == "scores" and settings.higher_is_better is None and len(both) > 2:
+        weights = np.ones((1, len(both)))
+        x, y = (statistics.midranks(own[None], weights) for own in np.array(both).T)
+        if statistics.pearson(x, y, weights)[0] <= _REVERSED:
+            cause = "People's order is nearly the reverse of AutoRank's. Are lower scores better?"
+            cure = "Say so, or not: 'human: {higher_is_better: …}', with false or true."
+            problems.append(Problem("direction", cause, cure, layout.CONFIG, pair=pair))
+    return problems
 
 
-def _p_values(given: HumanScores, by_segment: Floats) -> Floats:
-    table = np.full((len(by_segment),) * 2, np.nan)
-    by_domain = [by_segment[:, within] for within in given.domains.values()]
+def _wilcoxon(given: HumanScores, scores: Floats) -> Floats:
+    table = np.full((len(scores),) * 2, np.nan)
+    by_domain = [np.asarray(given.by_segment)[:, within] for within in given.domains.values()]
     for one, other in combinations(range(len(table)), 2):
         differences = [values[one] - values[other] for values in by_domain]
         paired = [values[~np.isnan(values)] for values in differences]
         if any(map(len, paired)):
-            table[one, other] = table[other, one] = wilcoxon.p_value(paired)
+            # On other segments than they share, the means can show the opposite of what is tested.
+            lead = sum(values.mean() for values in paired if len(values))
+            is_opposed = given.edits is None and lead * (scores[one] - scores[other]) < 0
+            table[one, other] = table[other, one] = 1 if is_opposed else wilcoxon.p_value(paired)
     return table
 
 

@@ -1,21 +1,26 @@
 """People's scores in one pair, as arrays that can be cut by domain and resampled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
+from mtrank.config.human import Human
 from mtrank.metrics.base import Metric
 from mtrank.metrics.lexical.ter import Ter
 from mtrank.metrics.summary import system_scores
-from mtrank.model.arrays import Flags, Floats
+from mtrank.model.arrays import Flags, Floats, Ints
 from mtrank.model.corpus import Corpus
 from mtrank.model.judgments import Judgments
+from mtrank.model.methods import HumanTest
 from mtrank.model.plan import BoardPlan
 from mtrank.model.work import Job
-from mtrank.rank.resample import Draws
+from mtrank.rank.human.coverage import Coverage
+from mtrank.rank.resample import Draws, sampling_units
 
 MEAN = Metric(id="mean", label="Mean")
 HTER = Ter(id="hter", label="HTER")
+_FEWEST_DOCUMENTS = 6  # with five, even a win in each has a p above 0.05
 
 
 @dataclass(frozen=True)
@@ -56,18 +61,61 @@ class HumanScores:
     by_segment: Floats | None = None  # NaN where there is no judgment
     by_system: Floats | None = None  # instead, if the scores were given so
     edits: Floats | None = None  # HTER's statistics, if they are all that there is
+    ratings: Floats | None = None  # as in Judgments
+    documents: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # each segment's number
+    test: HumanTest = "documents"
 
     @classmethod
-    def of(cls, judgments: Judgments, edits: Edits | None, plan: BoardPlan) -> "HumanScores":
-        systems, values, statistics = judgments.systems, judgments.by_segment, None
+    def of(
+        cls, judgments: Judgments, edits: Edits | None, plan: BoardPlan, settings: Human
+    ) -> "HumanScores":
+        systems, values, ratings = judgments.systems, judgments.by_segment, judgments.ratings
+        statistics, test = None, settings.test or "documents"
         if values is None and edits and not systems:
             systems, statistics = edits.systems, edits.statistics
             values = np.where(edits.is_edited, -HTER.from_totals(statistics), np.nan)
         if values is None:
-            return cls(systems, {}, by_system=np.array(judgments.by_system))
-        labels = np.array(plan.segments.domains)
+            return cls(systems, {}, by_system=np.array(judgments.by_system), test=test)
+        if settings.standardize and ratings is not None:
+            ratings, values = _standardized(ratings, values.shape)
+        labels, documents = np.array(plan.segments.domains), np.zeros(len(plan.segments), np.int64)
+        for number, positions in enumerate(sampling_units(plan.segments)):
+            documents[positions] = number
         judged = sorted(set(labels[~np.isnan(values).all(axis=0)].tolist()))
-        return cls(systems, {name: labels == name for name in judged}, values, edits=statistics)
+        domains = {name: labels == name for name in judged}
+        return cls(systems, domains, values, None, statistics, ratings, documents, test)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        judged = ~np.isnan(np.asarray(self.by_segment))
+        # HTER is a rate over all segments, and no mean of domains.
+        domains = [judged.any(axis=0)] if self.edits is not None else list(self.domains.values())
+        return Coverage.of(judged, domains)
+
+    @cached_property
+    def contributions(self) -> Floats:
+        """What each judged segment adds to its system's score, as a term of a mean."""
+        if self.edits is None:
+            return np.asarray(self.by_segment)
+        judged, (edits, lengths) = self.coverage.judged, np.moveaxis(self.edits, -1, 0)
+        rates = HTER.from_totals(self.edits.sum(axis=1))[:, None]
+        usual = np.maximum(lengths.sum(axis=1) / judged.sum(axis=1), 1)[:, None]
+        return np.where(judged, -rates - (100 * edits - rates * lengths) / usual, np.nan)
+
+    @cached_property
+    def is_well_judged(self) -> Flags:
+        """Whether each system has all segments, or enough documents to win a comparison."""
+        if self.by_segment is None:
+            return np.ones(len(self.systems), bool)
+        judged = self.coverage.judged
+        counts = np.array([len(set(self.documents[own])) for own in judged])
+        return np.asarray(judged.all(axis=1) | (counts >= _FEWEST_DOCUMENTS))
+
+    @cached_property
+    def _comparable(self) -> Floats:
+        """The scores whose means compare. WMT24's procedure takes them as they are."""
+        values = self.contributions
+        return values if self.test == "wmt24" else self.coverage.completed(values)
 
     @property
     def named_domains(self) -> list[str]:
@@ -79,12 +127,27 @@ class HumanScores:
         if self.by_segment is None:
             return np.asarray(self.by_system)
         if domain is None and self.edits is None:
-            return np.asarray(np.nanmean([self.scores(d, draws) for d in self.domains], axis=0))
+            means = [scores_within(MEAN, self._comparable, d, draws) for d in self.domains.values()]
+            return np.asarray(np.nanmean(means, axis=0))
         within = np.ones(self.by_segment.shape[1], bool) if domain is None else self.domains[domain]
-        if self.edits is None:
-            return scores_within(MEAN, self.by_segment, within, draws)
-        is_edited = (within & ~np.isnan(self.by_segment)).any(axis=1)
-        return np.where(is_edited, -scores_within(HTER, self.edits, within, draws), np.nan)
+        if self.edits is None or domain is None:
+            found = scores_within(MEAN, self._comparable, within, draws)
+        else:
+            found = -scores_within(HTER, self.edits, within, draws)
+        return np.where((within & self.coverage.judged).any(axis=1), found, np.nan)
+
+
+def _standardized(ratings: Floats, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """Turn each annotator's scores into z-scores. Give the ratings, and their means by cell."""
+    system, segment, annotator = ratings[:, :3].astype(np.int64).T
+    _, annotator, counts = np.unique(annotator, return_inverse=True, return_counts=True)
+    centred = ratings[:, 3] - (np.bincount(annotator, ratings[:, 3]) / counts)[annotator]
+    spreads = np.sqrt(np.bincount(annotator, centred**2) / np.maximum(counts - 1, 1))
+    z = centred / np.where(spreads > 1e-9, spreads, np.inf)[annotator]
+    sums, times = np.zeros((2, *shape))
+    np.add.at(sums, (system, segment), z)
+    np.add.at(times, (system, segment), 1)
+    return np.column_stack([ratings[:, :3], z]), sums / np.where(times, times, np.nan)
 
 
 def scores_within(

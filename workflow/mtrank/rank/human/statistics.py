@@ -9,23 +9,23 @@ import numpy as np
 
 from mtrank.model.arrays import Floats, Ints
 
-
-def differences(scores: Floats) -> Floats:
-    """Subtract the scores of every two systems, along the last axis."""
-    one, other = np.triu_indices(scores.shape[-1], 1)
-    return scores[..., one] - scores[..., other]
+Pairs = tuple[Ints, Ints]  # of systems
 
 
-def mean_over_pairs(values: Floats, weights: Floats) -> Floats:
-    one, other = np.triu_indices(weights.shape[-1], 1)
-    times = weights[..., one] * weights[..., other] * ~np.isnan(values)
+def differences(scores: Floats, pairs: Pairs) -> Floats:
+    """Subtract the scores of each pair of systems, along the last axis."""
+    return scores[..., pairs[0]] - scores[..., pairs[1]]
+
+
+def mean_over_pairs(values: Floats, weights: Floats, pairs: Pairs) -> Floats:
+    times = weights[..., pairs[0]] * weights[..., pairs[1]] * ~np.isnan(values)
     return _ratio(np.nansum(values * times, axis=-1), times.sum(axis=-1))
 
 
-def pairwise_accuracy(x: Floats, y: Floats, weights: Floats) -> Floats:
+def pairwise_accuracy(x: Floats, y: Floats, weights: Floats, pairs: Pairs) -> Floats:
     """Give the share of system pairs that both order alike. A tie agrees with a tie alone."""
-    agrees = np.sign(differences(x)) == np.sign(differences(y))
-    return mean_over_pairs(agrees.astype(np.float64), weights)
+    agrees = np.sign(differences(x, pairs)) == np.sign(differences(y, pairs))
+    return mean_over_pairs(agrees.astype(np.float64), weights, pairs)
 
 
 def pearson(x: Floats, y: Floats, weights: Floats) -> Floats:
@@ -42,8 +42,19 @@ def pearson(x: Floats, y: Floats, weights: Floats) -> Floats:
 
 def midranks(scores: Floats, weights: Floats) -> Floats:
     """Give midranks, doubled and centred on 0. Pearson's correlation of them is Spearman's."""
-    columns = range(scores.shape[-1])
-    return np.asarray(sum(weights[:, [at]] * np.sign(scores - scores[:, [at]]) for at in columns))
+    scores = np.broadcast_to(scores, weights.shape)
+    order = np.argsort(scores, axis=-1)
+    ordered, counts = (np.take_along_axis(own, order, axis=-1) for own in (scores, weights))
+    rises = np.diff(ordered, axis=-1, prepend=-np.inf) > 0
+    start, end = _runs(np.cumsum(rises))
+    running = np.concatenate([[0], np.cumsum(counts)])
+    first, last = (
+        running[at :: weights.shape[-1]][: len(weights), None] for at in (0, weights.shape[-1])
+    )
+    balance = (running[start] + running[end]).reshape(weights.shape) - first - last
+    ranks = np.empty(weights.shape)
+    np.put_along_axis(ranks, order, balance, axis=-1)
+    return ranks
 
 
 def kendall(x: Floats, y: Floats) -> tuple[float, Floats]:

@@ -4,6 +4,7 @@
 const filters = document.getElementById("filters");
 const ranking = document.getElementById("ranking");
 const matrix = document.getElementById("matrix");
+const human = document.getElementById("human-ranking");
 const views = JSON.parse(document.getElementById("domain-views").textContent);
 const standings = publishedOrder.get(ranking);
 const headings = [...ranking.tHead.rows[0].cells];
@@ -15,14 +16,16 @@ headings[autorankColumn].firstElementChild.prepend(publishedLabel);
 function showTrack(track) {
   const isHidden = (row) => track !== "" && ![row.dataset.track, row.dataset.kind].includes(track);
   const hidden = new Set(standings.filter(isHidden).map((row) => row.dataset.system));
+  const shown = `${standings.length - hidden.size} of ${standings.length}`;
+  if (track) hidden.add(""); // a judged reference has no track
   for (const row of document.querySelectorAll("tr[data-system]")) {
     row.hidden = hidden.has(row.dataset.system);
     row.closest("table").classList.toggle("narrowed", hidden.size > 0);
   }
-  for (const row of matrix?.rows ?? []) {
-    standings.forEach((rival, at) => (row.cells[at + 1].hidden = hidden.has(rival.dataset.system)));
+  for (const table of document.querySelectorAll(".matrix")) {
+    const rivals = [...table.tBodies[0].rows];
+    for (const row of table.rows) rivals.forEach((rival, at) => (row.cells[at + 1].hidden = rival.hidden));
   }
-  const shown = `${standings.length - hidden.size} of ${standings.length}`;
   return track && `Showing ${shown} systems. Every number still comes from the whole field.`;
 }
 
@@ -47,7 +50,7 @@ function showDomain(name) {
   }
   publishedLabel.textContent = view ? "published " : "";
   ranking.dataset.fallback = view ? "domain" : "";
-  if (!view) return "";
+  if (!view) return name && "The automatic ranking has no domains, and covers all.";
   const heading = element("th", { scope: "col" }, element("small", {}, `${name} only`), " AutoRank\xa0↓");
   heading.dataset.key = "domain";
   headings[autorankColumn].before(heading);
@@ -59,11 +62,22 @@ function showDomain(name) {
   );
 }
 
+// The human table has a column for each domain, so it shows that one alone, and sorts by it.
+function showHumanDomain(name) {
+  if (!human) return "";
+  const own = human.querySelector(`th[data-domain="${CSS.escape(name)}"]`);
+  for (const cell of human.querySelectorAll("[data-domain]")) cell.hidden = own !== null && cell.dataset.domain !== name;
+  human.dataset.fallback = own ? ("descending" in own.dataset ? "-" : "") + own.dataset.key : "";
+  sortTable(human);
+  if (!name) return "";
+  return own ? `The human table is ordered by “${name}”; its other columns cover all domains.` : `People have no scores of their own for “${name}”.`;
+}
+
 function applyFilters() {
   const [track, domain] = ["track", "domain"].map((name) =>
     filters.elements[name] ? choose(filters.elements[name], state.get(name)) : "",
   );
-  const notes = [showTrack(track), showDomain(domain)];
+  const notes = [showTrack(track), showHumanDomain(domain), showDomain(domain)];
   document.getElementById("filtered").textContent = notes.join(" ").trim();
   sortTable(ranking);
 }

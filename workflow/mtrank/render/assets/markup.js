@@ -1,7 +1,7 @@
 // Marking a translation: where it differs from another text, or where a metric found errors.
 "use strict";
 
-const SEVERITIES = ["minor", "major", "critical"];
+const SEVERITIES = ["undecided", "minor", "major", "critical"];
 const MOST_WORD_PAIRS = 4e6;
 
 // The words of `text` that are not in its longest common subsequence with `other`.

@@ -115,7 +115,10 @@ function segment(at, systems, view) {
   }
   const given = [
     passage("source", "Source", testset.source, [testset.sources[at]]),
-    ...testset.references.map(([name, texts]) => passage("reference", `Reference ${name}`, testset.target, [texts[at]])),
+    ...testset.references.map(([name, texts], index) => {
+      const spans = (view.marker === "human" && testset.referenceSpans[index][at]) || [];
+      return passage("reference", `Reference ${name}`, testset.target, markErrors(texts[at], spans));
+    }),
   ];
   const translations = systems.map((system) => translation(system, systems, at, view));
   const rows = [element("div", { className: "given" }, ...given), element("div", {}, ...translations)];

@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from mtrank.config.human import Human
 from mtrank.files.textfiles import write_whole
 from mtrank.files.tsv import table_bytes
 from mtrank.problems import Problem, count, stop_on_errors
@@ -20,14 +21,24 @@ def export(pairs: list[str], options: Options, folder: Path) -> list[str]:
     files, report = {}, []
     for batch in progress(batches, "Exporting", " pairs"):
         name = batch.plan.board.id
-        files[folder / f"{name}.tsv"] = table_bytes(COLUMNS, table_rows(batch))
+        scale = _describe_scale(config.human_of(batch.plan.board.pair))
+        columns = (*COLUMNS, "scale") if scale else COLUMNS
+        files[folder / f"{name}.tsv"] = table_bytes(columns, table_rows(batch, scale))
         text = json.dumps(campaign(batch, config, options), ensure_ascii=False, indent=1)
         files[folder / f"{name}.pearmut.json"] = f"{text}\n".encode()
         segments = count(sum(map(len, batch.documents)), "segment")
         extent = f"{segments} in {count(len(batch.documents), 'document')}"
+        extent += f"; the table's scores run from {scale}" * bool(scale)
         report.append(f"{name}: {count(len(batch.texts), 'system')}, {extent}")
     _write(folder, files)
     return report
+
+
+def _describe_scale(human: Human) -> str:
+    if not human.scale:
+        return ""
+    better = "lower" if human.higher_is_better is False else "higher"
+    return f"{human.scale[0]:g} to {human.scale[1]:g}, {better} is better"
 
 
 def _write(folder: Path, files: dict[Path, bytes]) -> None:

@@ -18,7 +18,8 @@ COLUMNS = (
 _SAFE_NAME = re.compile(r"(?!\d+$)[\w .+-]+")
 
 
-def table_rows(batch: Batch) -> list[list[object]]:
+def table_rows(batch: Batch, scale: str) -> list[list[object]]:
+    """List the rows. With a `scale`, each has one more cell, which states it."""
     labels = batch.plan.segments
     rows: list[list[object]] = []
     if batch.canary:
@@ -29,7 +30,7 @@ def table_rows(batch: Batch) -> list[list[object]]:
                 words = (labels.domains[at], labels.documents[at], batch.sources[at], texts[at])
                 key = [batch.plan.board.pair, as_text(system), batch.plan.lines[at]]
                 rows.append([*key, *map(as_text, words), "", ""])
-    return rows
+    return [[*row, as_text(scale)] for row in rows] if scale else rows
 
 
 def campaign(batch: Batch, config: Config, options: Options) -> dict[str, object]:

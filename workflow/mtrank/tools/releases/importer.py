@@ -15,6 +15,7 @@ from mtrank.tools.releases import wmt24, wmt25
 from mtrank.tools.tasks import copy_file, new_task
 
 ARCHIVE_URL = "https://github.com/wmt-conference/{repository}/archive/{commit}.tar.gz"
+LFS_URL = "https://media.githubusercontent.com/media/wmt-conference/{repository}/{commit}/{path}"
 PRESETS = Path(__file__).with_name("presets")
 
 
@@ -24,6 +25,7 @@ class Release:
     commit: str
     landmark: Path  # a file by which the release's root is known
     convert: Callable[[Path, Path], list[str]]  # fills data/ from the root; returns notes
+    large_files: tuple[Path, ...] = ()  # in Git LFS, so that an archive has only pointers to them
 
 
 RELEASES = {
@@ -38,6 +40,7 @@ RELEASES = {
         "56c0a513f64ba63500e222b25bf87ac2201cb1eb",
         wmt25.METADATA,
         wmt25.convert,
+        (wmt25.JUDGMENTS,),
     ),
 }
 
@@ -45,14 +48,21 @@ RELEASES = {
 def import_release(name: str, task: Path, source: Path | None = None) -> list[str]:
     release = RELEASES[name]
     with new_task(task) as draft, tempfile.TemporaryDirectory(dir=draft) as scratch:
-        source = source or _download(release, Path(scratch) / "release.tar.gz")
-        root = _find_root(release, source, Path(scratch) / "unpacked")
+        archive = source or _download(release, ARCHIVE_URL, Path(scratch) / "release.tar.gz")
+        root, notes = _find_root(release, archive, Path(scratch) / "unpacked"), []
+        for path in () if source else release.large_files:
+            try:
+                if (root / path).exists():
+                    url = LFS_URL.replace("{path}", path.as_posix())
+                    _download(release, url, Path(scratch) / path.name).replace(root / path)
+            except MtrankError as error:
+                notes.append(error.problems[0].cause)
         copy_file(PRESETS / f"{name}.yaml", draft / layout.CONFIG)
-        return release.convert(root, draft / layout.DATA)
+        return notes + release.convert(root, draft / layout.DATA)
 
 
-def _download(release: Release, target: Path) -> Path:
-    url = ARCHIVE_URL.format(repository=release.repository, commit=release.commit)
+def _download(release: Release, address: str, target: Path) -> Path:
+    url = address.format(repository=release.repository, commit=release.commit)
     try:
         with (
             urlopen(url, timeout=60) as response,

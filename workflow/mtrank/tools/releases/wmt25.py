@@ -6,9 +6,11 @@ from typing import Any
 
 from mtrank.collect.formats import wmtjsonl
 from mtrank.collect.formats.subsets import Subsets
+from mtrank.collect.human.wmt25 import is_format_of
 from mtrank.collect.imported.matching import SegmentIndex
 from mtrank.collect.imported.reading import ImportedScores
 from mtrank.collect.parameters import printed_parameters
+from mtrank.collect.stage import collect
 from mtrank.config.task import load_config
 from mtrank.files import layout
 from mtrank.files.textfiles import read_text, stream_lines
@@ -21,6 +23,7 @@ from mtrank.tools.tasks import copy_file
 METADATA = Path("data/systems_metadata_updated3.json")
 _SCORES = Path("data/automatic_scores")
 _TESTSET = Path("data/wmt25-genmt.jsonl")
+JUDGMENTS = Path("data/wmt25-genmt-humeval.jsonl")
 _SUBMISSIONS = Path("data/systems")
 _PRESETS = Path(__file__).with_name("presets")
 
@@ -45,9 +48,29 @@ def convert(root: Path, data: Path) -> list[str]:
     published = read_yaml(_PRESETS / "wmt25-systems.yaml")
     rows = [_describe(system, metadata[system], published) for system in systems]
     write_records(data / "systems.csv", rows)
-    if not (root / _TESTSET).is_file():
-        return [*notes, f"This copy has no {_TESTSET}, so the task holds scores and no text."]
-    return notes + _copy_texts(root, data, systems)
+    if (root / _TESTSET).is_file():
+        notes += _copy_texts(root, data, systems)
+    else:
+        notes.append(f"This copy has no {_TESTSET}, so the task holds scores and no text.")
+    return notes + _copy_judgments(root / JUDGMENTS, data)
+
+
+def _copy_judgments(source: Path, data: Path) -> list[str]:
+    """Take the judgments of the pairs in which they are sound. They must not stop the ranking."""
+    if not source.is_file() or not is_format_of(source):
+        return [f"This copy has no {JUDGMENTS}, which is in Git LFS, so nothing is judged."]
+    target, config = data / "human" / source.name, load_config(_PRESETS / "wmt25.yaml")
+    _copy_documents(source, target, set(config.pairs))
+    try:
+        collect(config, data)
+    except MtrankError as error:
+        faults = [found for found in error.problems if found.severity == "error"]
+        target.unlink(missing_ok=True)
+        if all(fault.pair for fault in faults):
+            _copy_documents(source, target, config.pairs.keys() - {fault.pair for fault in faults})
+        pairs = sorted({fault.pair or "all pairs" for fault in faults})
+        return [f"Left out the judgments of {some(pairs)}: {faults[0].cause}"]
+    return []
 
 
 def _describe(system: str, entry: dict[str, Any], published: dict[str, Any]) -> dict[str, object]:
