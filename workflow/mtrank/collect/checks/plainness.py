@@ -8,7 +8,7 @@ from mtrank.collect.checks.findings import Finding, share
 from mtrank.model.segments import pick
 
 _UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
-_NOT_ASCII = re.compile("[^\x00-\x7f]")
+_CONTROL = re.compile(r"[\x80-\x9f]")
 _MISTAKEN = ("latin-1", "cp1252", "cp1251", "cp1250", "mac_roman", "cp437", "cp850", "gbk")
 _STRIP = "Send the translations alone."
 _DETOKENIZE = "Send detokenized text: the metrics tokenize it themselves."
@@ -17,11 +17,11 @@ _ENCODING = "Write the text as UTF-8, and convert it only once."
 
 def _is_garbled(text: str) -> bool:
     """Tell whether the text is UTF-8 that was read in another encoding."""
-    for encoding in _MISTAKEN if _NOT_ASCII.search(text) else ():
+    # Windows maps the few bytes that its encodings lack to control characters.
+    escaped = _CONTROL.sub(lambda found: chr(0xDC00 + ord(found[0])), text)
+    for encoding in () if text.isascii() else _MISTAKEN:
         with suppress(UnicodeError):
-            # Windows maps the few bytes that its encodings lack to control characters.
-            raw = b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in text)
-            return raw.decode() != text
+            return escaped.encode(encoding, "surrogateescape").decode() != text
     return False
 
 
