@@ -26,7 +26,7 @@ START = "name: T\nmetrics: [chrf++]\n"
         (START + "pairs:\n\ten-de: {}", "config.yaml:4: This is not valid YAML"),
         (START + "define: {m: {kind: blue}}", "Did you mean 'bleu'?"),
         (START + "define: {m: {kind: bleu, tokenise: zh}}", "Did you mean 'tokenize'?"),
-        (START + "define: {m: {kind: bleu, tokenize: x}}", "define.m.tokenize: Input should be"),
+        (START + "define: {m: {kind: bleu, tokenize: x}}", "define.m: 'tokenize' is one of"),
         (START + "define: {../m: {kind: bleu}}", "Choose a new id"),
         (START + "define: {xcomet-xl: {long_segments: split}}", "under a published name"),
         (START + "define: {m: {kind: metricx, model: x}}", "Set 'variant'"),

@@ -107,7 +107,7 @@ def test_two_flat_test_sets_of_one_pair(build):
     task = build("flat")
     clean = task.run_stages()
     task.write("sources/biomedicaltest2023.en-de.src.en", ["A cell."])
-    assert "repeated-pair" in {error.code for error in task.errors()}
+    assert [row | {"set": ""} for row in task.run_stages() if row["set"]] == clean
     task.configure(metrics=METRICS, unscored={"collections": "biomedicaltest2023"})
     assert task.run_stages() == clean
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mtrank.collect.folder import read_folder
+from mtrank.collect.names import list_files
 from support import Task, lines_of, mtrank
 
 
@@ -16,7 +17,7 @@ def rows_of(path):
 
 def read(task, **settings):
     task.configure(**settings)
-    folder = read_folder(task.root / "data", task.config())
+    folder = read_folder(list_files(task.root / "data", []), task.config(), "")
     assert [problem for problem in folder.problems if problem.severity == "error"] == []
     return folder.texts.submissions
 

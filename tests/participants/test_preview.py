@@ -51,7 +51,7 @@ def test_it_foretells_the_run_and_changes_nothing(demo, show):
 
     demo.write("system-outputs/en-de/Heron.txt", file.read_bytes())
     rows = [row for row in demo.run_stages() if row["pair"] == "en-de"]
-    assert {s.system: str(s.autorank) for s in found.ranking.standings} == column(rows, "autorank")
+    assert {s.system: str(s.autorank) for s in found.ranking.runs} == column(rows, "autorank")
     at = [row["system"] for row in rows].index("Heron")
     low, high = rows[at]["rank_low"], rows[at]["rank_high"]
     assert f"'Heron' would rank {at + 1} of 8 (rank range {low}–{high})." in said

@@ -1,8 +1,10 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 
+from mtrank import autorank
 from mtrank.metrics.catalog import find_metric
 from support import Task, column, lines_of, mtrank, read_tsv
 
@@ -63,6 +65,27 @@ def test_pages_equal_the_published_tables(wmt25, published):
         assert row.get("Humeval") == {"true": "✓", "false": "", "": None}[expected["humeval"]]
         for metric in filter(expected.get, DECIMALS):
             assert float(row[f"{find_metric(metric).label} ↑"]) == float(expected[metric])
+
+
+def test_the_overall_table_ranks_those_that_entered_every_pair(wmt25, published):
+    table = pd.DataFrame(published).astype({"autorank": float})
+    table["share"] = (table.autorank - 1) / (table.groupby("pair").system.transform("size") - 1)
+    means = table.groupby("system").share.agg(["mean", "size"]).query("size == 31")["mean"]
+    rows = read_tsv(wmt25.root / "results/overall.tsv")
+    ours = {row["system"]: float(row["score"]) for row in rows if row["place"]}
+    assert ours == pytest.approx((1 + (len(means) - 1) * means).to_dict(), abs=0.05)
+
+
+def test_one_junk_entry_would_reorder_the_others(wmt25):
+    table = pd.read_csv(wmt25.root / "results/leaderboard.tsv", sep="\t", index_col="system")
+    fields = [own[list(DECIMALS)].dropna(axis=1) for _, own in table.groupby("pair")]
+    moved = [
+        list(autorank(field).index)
+        != list(autorank(pd.concat([field, field.agg(["min"])])).index.drop("min"))
+        for field in fields
+        if field.shape[1] > 1
+    ]
+    assert (sum(moved), len(moved)) == (16, 29)
 
 
 def test_pages_state_their_rule_and_the_gaps(wmt25):

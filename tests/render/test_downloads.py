@@ -38,15 +38,15 @@ def test_every_format_holds_the_leaderboards_numbers(demo):
     assert read_tsv(folder / "en-ja.tsv") == [row for row in table if row["pair"] == "en-ja"]
     header, *rows = openpyxl.load_workbook(folder / "leaderboard.xlsx").active.values
     pairs = json.loads((folder / "leaderboard.json").read_text())["pairs"]
-    systems = [system for pair in pairs.values() for system in pair["systems"]]
+    systems = [system for pair in pairs.values() for system in pair["systems"] + pair["other_runs"]]
     for row, cells, system in zip(table, rows, systems, strict=True):
         cells = dict(zip(header, cells, strict=True))
         assert row["system"] == cells["system"] == system["system"]
         assert float(row["chrf++"]) == system["scores"]["chrf++"] == pytest.approx(cells["chrf++"])
-        assert [float(row["autorank_low"]), float(row["autorank_high"])] == system["certainty"][
-            "interval"
-        ]
-        assert f"${float(row['autorank']):.1f}$" in next(
+        interval = system.get("certainty", system)["interval"]
+        assert [float(row["autorank_low"]), float(row["autorank_high"])] == interval
+        printed = "${:.1f}$" if row["place"] else "$({:.1f})$"
+        assert printed.format(float(row["autorank"])) in next(
             line
             for line in (folder / f"{row['pair']}.tex").read_text().splitlines()
             if row["display_name"] in line

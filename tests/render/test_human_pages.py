@@ -41,7 +41,7 @@ def test_the_human_ranking_leads_and_the_rest_follow_by_autorank(judged, visit):
     assert shown(page, "Cluster", "#human-ranking")[:5] == ["1", "1", "2", "2", "3"]
     rest = [r for r in judged.leaderboard() if r["pair"] == "en-de" and r["system"] not in QUALITY]
     names = page.locator("#unjudged .name bdi").all_text_contents()
-    assert names == [row["display_name"] for row in rest]
+    assert names == [row["display_name"] for row in rest if row["place"]]
     assert "The first 5 rows are final" in judged.text()
     assert "This ranking is preliminary" in judged.text("pairs/en-ja.html")
     assert "ranking covers 1 of 3 language pairs" in judged.text("index.html")
@@ -60,7 +60,7 @@ def test_the_human_table_sorts_and_filters(judged, visit):
     page = visit(judged, "pairs/en-de.html?sort-human=-place")
     assert shown(page, "#", "#human-ranking")[:5] == ["5", "4", "3", "2", "1"]
     page.select_option("[name=track]", "constrained")
-    names = {name.strip() for name in shown(page, "System")}
+    names = {name.strip() for name in shown(page, "System")} - {"Kestrel-7B"}  # it has no place
     assert set(page.locator("#human-ranking tr:visible .name bdi").all_text_contents()) == names
     page.select_option("[name=domain]", "news")
     assert page.locator("#human-ranking th[data-domain]:visible").count() == 1

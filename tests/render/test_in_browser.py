@@ -20,6 +20,13 @@ def published(task, name, pair="en-de"):
     return [row[name] for row in task.leaderboard() if row["pair"] == pair]
 
 
+def in_order(demo):
+    """The contrastive run stands under its team's primary one."""
+    *names, contrastive = published(demo, "display_name")
+    names.insert(names.index("Kestrel-14B") + 1, contrastive)
+    return names
+
+
 def test_no_link_is_broken(demo):
     assert broken_links(demo.root / "site") == set()
 
@@ -63,7 +70,7 @@ def test_the_menu_of_pairs_works_by_keyboard(visit, demo):
 
 def test_every_table_shows_without_javascript(visit, demo):
     page = visit(demo, PAIR, java_script_enabled=False)
-    assert shown(page, "System") == published(demo, "display_name")
+    assert shown(page, "System") == in_order(demo)
     assert page.locator("table:visible").count() == page.locator("table").count() == 5
     assert page.locator("select:visible").count() == 0
 
@@ -81,7 +88,7 @@ def test_sorting_by_keyboard_lives_in_the_address(visit, demo):
 
 
 def test_a_missing_value_sorts_last_in_both_directions(visit, demo):
-    rising = ["<1", "<1", "3", "7", "14", "70"]
+    rising = ["<1", "<1", "3", "7", "7", "14", "70"]
     assert shown(visit(demo, f"{PAIR}?sort=params"), "Params (B)") == [*rising, "?", "?"]
     assert shown(visit(demo, f"{PAIR}?sort=-params"), "Params (B)") == [*rising[::-1], "?", "?"]
 
@@ -110,6 +117,7 @@ def test_the_domain_filter_adds_a_column_and_says_so(visit, demo):
     page.reload()
     assert by_system("published AutoRank ↓") == autorank
     in_speech = by_system("speech only AutoRank ↓")
+    assert in_speech.pop("Kestrel-7B") == "–"
     assert in_speech == by_system("speech 6 segments 2 documents", "#by-domain") != autorank
     assert list(in_speech.values()) == sorted(in_speech.values(), key=float)
     assert by_system("BLEU ↑") != bleu
@@ -120,7 +128,7 @@ def test_the_domain_filter_adds_a_column_and_says_so(visit, demo):
 
 def test_an_outdated_link_shows_the_published_table(visit, demo):
     page = visit(demo, f"{PAIR}?sort=x&track=<b>&domain=constructor")
-    assert shown(page, "System") == published(demo, "display_name")
+    assert shown(page, "System") == in_order(demo)
     assert page.inner_text("#filtered") == ""
 
 

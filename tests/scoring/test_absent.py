@@ -10,6 +10,7 @@ from sacrebleu import BLEU, CHRF, TER
 
 import mtrank
 from mtrank.cli import main
+from mtrank.tools.preview import preview
 from support import OUTPUTS, REFERENCE, SOURCES, column, lines_of
 
 ORACLES = {"bleu": BLEU, "corpus-chrf": CHRF, "ter": TER}
@@ -61,8 +62,9 @@ def test_a_blank_reference_is_absent_as_none_is_for_sacrebleu(task, form):
 
 @pytest.mark.parametrize("blank", ["references/en-de.refA.txt", "sources/en-de.txt"])
 def test_a_segment_without_a_reference_or_a_source_is_left_out(task, blank):
-    lines = lines_of(task.root / "data" / blank)
-    task.write(blank, [lines[0], "", lines[2]])
+    for name in {blank, "references/en-de.refA.txt"}:
+        lines = lines_of(task.root / "data" / name)
+        task.write(name, [lines[0], "", lines[2]])
     task.write("documents/en-de.docs", ["a\tx", "b\ty" * ("ref" in blank), "a\tz"])
     rows = [f"en-de,{name},{n},{n / 10}" for name in OUTPUTS for n in (1, 2, 3)]
     task.write(
@@ -78,6 +80,18 @@ def test_a_segment_without_a_reference_or_a_source_is_left_out(task, blank):
         assert float(row["chrf++"]) == pytest.approx(np.mean(chrf))
         assert float(row["comet-22"]) == pytest.approx(0.2)
     assert ("the 1 segment without one" if "ref" in blank else "on 2 segments") in task.text()
+
+
+def test_a_line_that_lost_only_its_source_counts_where_none_is_needed(task, tmp_path):
+    whole = scores(task, "chrf++")
+    task.write("sources/en-de.txt", [SOURCES[0], "", SOURCES[2]])
+    assert scores(task, "chrf++") == whole
+    (file := tmp_path / "New.txt").write_text("\n".join(REFERENCE))
+    assert preview(file, task.root, None, None)[0][0].ranking.standings[0].system == "New"
+    rows = [f"en-de,{name},{n},{n * n / 10}" for name in OUTPUTS for n in (1, 2, 3)]
+    task.write("scores/s.csv", ["pair,system,segment,comet-22", *rows])
+    task.configure(metrics=["comet-22"])
+    assert scores(task, "comet-22")["Good"] == pytest.approx(0.5)
 
 
 def test_a_blank_source_inside_a_document_keeps_the_rest_in_line(task):

@@ -36,4 +36,5 @@ def test_nothing_is_bought_or_scored_again(tmp_path):
     for pattern in ("chrf++*", "scripted*", "sentence*"):
         logs = f"cache/v1/{pattern}/**/*.log"
         assert len(list(task.root.glob(logs))) == len(list(STORED.glob(logs))) == 1
-    assert task.leaderboard() == read_tsv(STORED / "leaderboard.tsv")
+    released = [list(row.items()) for row in read_tsv(STORED / "leaderboard.tsv")]
+    assert [list(row.items())[: len(released[0])] for row in task.leaderboard()] == released

@@ -15,7 +15,9 @@ def test_init_gives_a_task_that_ranks(tmp_path):
     assert mtrank("init", task.root).returncode == 0
     assert "site/index.html" in task.run().stderr
     rows = task.leaderboard()
-    assert len(rows) == 23
+    assert len(rows) == 24
+    assert [row["system"] for row in rows if not row["place"]] == ["Kestrel-lite"]
+    assert task.page("index.html").select("#overall-ranking tbody tr")
     assert "ranked by chrF++ alone" in task.text("pairs/en-bho.html")
     assert task.problems() == []
 

@@ -23,6 +23,7 @@ dependencies:
       - regex>=2024.4
       - sacrebleu[ja,ko]>=2.6
       - scipy>=1.11
+      - sentencepiece>=0.2
       - tqdm>=4.66
       - typing-extensions>=4.12
       - nltk>=3.9

@@ -26,6 +26,12 @@ class Problem:
     pair: str = ""
     system: str = ""
     severity: Literal["error", "warning"] = "error"
+    test_set: str = ""
+
+    @property
+    def board(self) -> str:
+        """The id of the board that it concerns, or of the set alone."""
+        return ".".join(filter(None, [self.test_set, self.pair]))
 
     @property
     def message(self) -> str:
@@ -96,7 +102,7 @@ def format_report(problems: Iterable[Problem]) -> str:
         kind = (problem.severity, problem.code, problem.file)
         seen[kind] += 1
         if seen[kind] <= REPEATS_SHOWN:
-            pair = f" [{problem.pair}]" if problem.pair else ""
+            pair = f" [{problem.board}]" if problem.board else ""
             lines.append(printable(f"{problem.severity}{pair}: {problem.message}"))
     for (severity, code, file), times in seen.items():
         if times > REPEATS_SHOWN:

@@ -7,6 +7,7 @@ rule rank:
     output:
         ranking=layout.RANKING,
         leaderboard=layout.LEADERBOARD,
+        overall=layout.OVERALL,
         problems=layout.PROBLEMS,
         receipt=layout.receipt("rank"),
     log:

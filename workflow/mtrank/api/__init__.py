@@ -25,23 +25,25 @@ def autorank(
     *,
     lower_is_better: Collection[str] = (),
     scale_to: int | None = None,
+    weights: Mapping[str, float] | None = None,
 ) -> pd.DataFrame:
     """Rank one pair's systems.
 
     `scores` has a row per system and a column per metric; the systems' names are its index or a
     `system` column. Metrics that mtrank knows have their own direction, and MetricX may be raw or
     negated. In any other column higher is better, unless `lower_is_better` names it. Ranks run
-    from 1 to `scale_to`, by default the number of systems.
+    from 1 to `scale_to`, by default the number of systems. `weights` maps columns to their
+    weights, which are 1 by default.
 
     Returns the frame with an `autorank` column, best first.
     """
-    from mtrank.api.frames import merits
+    from mtrank.api.frames import merits, weights_of
     from mtrank.rank.autorank import autorank as rank
 
     _require_choice("The method", method, get_args(Method))
     is_count = isinstance(scale_to, Real) and scale_to % 1 == 0 and not scale_to < 1
     require(scale_to is None or is_count, "scale_to must be a whole number, at least 1.")
-    ranks = rank(merits(scores, lower_is_better), method, scale_to)
+    ranks = rank(merits(scores, lower_is_better), method, scale_to, weights_of(scores, weights))
     return scores.assign(autorank=ranks).sort_values("autorank", kind="stable")
 
 

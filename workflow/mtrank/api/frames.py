@@ -1,6 +1,8 @@
 """The frame that `mtrank.autorank` is given, as an array in which higher is better."""
 
 import re
+from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,7 +27,9 @@ def merits(scores: Any, lower_is_better: Any) -> Floats:
         require(listed in list(table), f"lower_is_better names {listed!r}, which is not a column.")
     columns = []
     for name, column in table.items():
-        is_other = re.fullmatch(r"Unnamed: \d+|index|rank_(low|high)|params_b|humeval", str(name))
+        is_other = re.fullmatch(
+            r"Unnamed: \d+|index|rank_(low|high)|params_b|humeval|place", str(name)
+        )
         require(not is_other, f"The column {name!r} is no metric. Drop it.")
         require(column.dtype.kind in "fiu", f"The column {name!r} does not hold numbers.")
         values = column.to_numpy(float, na_value=np.nan)
@@ -33,6 +37,18 @@ def merits(scores: Any, lower_is_better: Any) -> Floats:
         metric = known.get(str(name).casefold()) or look_up(str(name))
         columns.append(_sign(str(name), values, metric, name in lower or "↓" in str(name)) * values)
     return np.stack(columns, axis=1)
+
+
+def weights_of(scores: pd.DataFrame, weights: Any) -> Floats | None:
+    if weights is None:
+        return None
+    names = [name for name in scores if name not in ("system", "autorank")]
+    is_valid = isinstance(weights, Mapping) and all(
+        name in names and isinstance(weight, Real) and 0 < float(weight) < np.inf
+        for name, weight in weights.items()
+    )
+    require(is_valid, "weights maps the names of columns to numbers above 0.")
+    return np.array([weights.get(name, 1) for name in names], float)
 
 
 def _require_a_row_per_system(scores: pd.DataFrame, known: dict[str, Metric]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from mtrank.collect.folder import Folder
 from mtrank.collect.formats.inputs import Submission
-from mtrank.config.base import unknown_names
 from mtrank.config.collect import CollectSettings
 from mtrank.files import limits
 from mtrank.files.tables import is_summary
@@ -54,17 +53,6 @@ def admit(config: CollectSettings, folder: Folder) -> Admission:
                 admission.submissions += [submission] if submission else []
     admission.systems.pop("", None)
     return admission
-
-
-def check_config_names(
-    config: CollectSettings, entrants: dict[str, set[str]], judged: set[str]
-) -> list[Problem]:
-    problems = unknown_names("pairs", "pair", config.pairs, entrants.keys() - {""})
-    problems += unknown_names("exclude", "system", config.exclude, judged.union(*entrants.values()))
-    for pair in sorted(config.pairs.keys() & entrants.keys()):
-        excluded, known = config.of_pair(pair).exclude, entrants[pair] | judged
-        problems += unknown_names(f"pairs.{pair}.exclude", "system", excluded, known)
-    return problems
 
 
 def _reject(submission: Submission, admission: Admission, config: CollectSettings) -> None:

@@ -7,7 +7,8 @@ from mtrank.collect.checks.content import check_content
 from mtrank.collect.formats import documents
 from mtrank.collect.formats.inputs import Submission, named_like_a_reference
 from mtrank.collect.formats.subsets import Subsets
-from mtrank.collect.names import Role, list_files, role_of
+from mtrank.collect.names import Role, role_of
+from mtrank.collect.sets import choose_set, files_by_set
 from mtrank.collect.texts import SUBMISSION_KINDS, TextReader
 from mtrank.config.collect import IntakeSettings
 from mtrank.files import layout
@@ -20,15 +21,27 @@ from mtrank.problems import MtrankError, Problem, some, stop_on_errors
 class Candidate:
     submissions: list[Submission]
     warnings: list[Problem]
+    test_set: str
 
 
-def read_candidate(file: Path, task: Path, config: IntakeSettings, pair: str | None) -> Candidate:
-    """Read a submission, and raise every fault that would keep it out. No reference is read."""
+def read_candidate(
+    file: Path, task: Path, config: IntakeSettings, pair: str | None, test_set: str | None = None
+) -> Candidate:
+    """Read a submission, and raise every fault that would keep it out. It needs no reference."""
     file.stat()  # a missing file is the first thing to say
     role, data = _role(file), task / layout.DATA
     role = replace(role, pair=pair or role.pair)
+    sets = files_by_set(data, config, [])
+    named = [
+        word for word in (role.collection, *file.absolute().parts[-4:-1]) if word and word in sets
+    ]
+    test_set = choose_set(test_set or next(iter(named), None), sets)
+    config = config.of_set(test_set)
     texts = TextReader(config, Subsets(config), [], sources_only=True)
-    texts.read(list_files(data, []), more_pairs=[find_pair(role.pair)])
+    texts.read(
+        sets[test_set],
+        more_pairs=[find_pair(name) for name in [role.pair or file.absolute().parent.name]],
+    )
     stop_on_errors(texts.problems)
     if role.kind == "output" and not role.pair:
         role = replace(role, pair=_guess_pair(file, texts))
@@ -49,7 +62,9 @@ def read_candidate(file: Path, task: Path, config: IntakeSettings, pair: str | N
             raise MtrankError(Problem("excluded", cause, file=file, pair=found.pair))
         if found.system in config.ranked_references(found.pair):
             raise MtrankError(named_like_a_reference(found))
-    return Candidate(submissions, check_content(submissions, texts.testsets, every_slip=True))
+    return Candidate(
+        submissions, check_content(submissions, texts.testsets, every_slip=True), test_set
+    )
 
 
 def _role(file: Path) -> Role:

@@ -18,9 +18,9 @@ def choose_metrics(
     ranked_references: Collection[str] = (),
 ) -> MetricChoice:
     """Choose a board's metrics. `has_references` is None where data/ has only scores."""
-    pair, metrics = board.pair, config.active_metrics()
+    pair, metrics = board.pair, config.own_metrics()
     ranked = [metrics[name] for name in config.metrics]
-    extra = [metrics[name] for name in config.extra_metrics]
+    extra = [metrics[name] for name in config.extra_metrics if name not in config.metrics]
 
     def lacks_references(metric: Metric) -> bool:
         # Imported scores had their references, but must not judge those very references.
@@ -63,7 +63,12 @@ def choose_metrics(
         rule = _reference_free_rule(ranked, kept)
         ranked = kept
     else:
-        rule = f"Ranked by {_labels(ranked)}{', with equal weights' if len(ranked) > 1 else ''}."
+        rule = f"Ranked by {_labels(ranked)}."
+    weights = [f"{config.weights.get(metric.id, 1):g}" for metric in ranked]
+    if len(set(weights)) > 1:
+        rule += f" Their weights are {', '.join(weights[:-1])} and {weights[-1]}."
+    elif len(ranked) > 1 and has_references is not False:
+        rule = f"{rule[:-1]}, with equal weights."
     if ranked_references:
         rule += " Human translations that are ranked serve no metric as references."
     return MetricChoice(
@@ -91,7 +96,9 @@ def _low_resource_reason(config: CollectSettings, board: Board, ranked: list[Met
     declared = config.of_pair(board.pair).low_resource
     if declared is not None:
         return "The organizers treat this pair as low-resource" if declared else None
-    uncovered = [language.name for language in board.languages if not language.is_covered]
+    uncovered = [
+        config.name_of(language) for language in board.languages if not language.is_covered
+    ]
     if uncovered and any(metric.is_learned for metric in ranked):
         names = " or ".join(uncovered)
         return f"This pair is low-resource (the trained metrics' encoders do not cover {names})"

@@ -1,18 +1,17 @@
-"""Everything in data/."""
+"""Everything that data/ has for one test set."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from mtrank.collect.formats.inputs import Submission, named_like_a_reference
 from mtrank.collect.formats.subsets import Subsets
 from mtrank.collect.imported.reading import ImportedScores
 from mtrank.collect.metadata import Metadata, read_metadata
-from mtrank.collect.names import Files, list_files
+from mtrank.collect.names import Files
 from mtrank.collect.texts import TextReader
 from mtrank.config.collect import CollectSettings
 from mtrank.files import layout, limits
 from mtrank.metrics.catalog import built_in
-from mtrank.problems import Problem, count, gather, suggest
+from mtrank.problems import Problem, count, gather
 from mtrank.runtime.progress import progress
 
 
@@ -24,21 +23,25 @@ class Folder:
     problems: list[Problem]  # apart from the submissions' own faults
     has_faulty_scores: bool
     human_files: Files
+    references: dict[str, set[str]]  # by pair, the ranked ones too
 
 
-def read_folder(root: Path, config: CollectSettings) -> Folder:
+def read_folder(files: Files, config: CollectSettings, test_set: str) -> Folder:
     problems: list[Problem] = []
-    files = list_files(root, problems)
     human = [(role, path) for role, path in files if role.kind.startswith("human")]
     files = [(role, path) for role, path in files if not role.kind.startswith("human")]
-    limits.check_systems(len({role.name for role, _ in files if role.kind != "reference"} - {""}))
+    limits.check_systems(
+        len({role.name for role, _ in files if role.kind not in ("reference", "text")} - {""})
+    )
     texts = TextReader(config, Subsets(config), problems)
     texts.read(files)
+    references = {pair: set(testset.references) for pair, testset in texts.testsets.items()}
     _move_references(texts, config)
     texts.submissions = _one_per_system(texts.submissions)
 
-    ids = [*(metric.id for metric in built_in()), *config.define, *config.active_metrics()]
-    scores = ImportedScores(map(config.metric, ids), texts.testsets, problems)
+    defined = [own.metric(name) for own in config.scopes().values() for name in own.define]
+    metrics = [*built_in(), *defined, *config.active_metrics().values()]
+    scores = ImportedScores(metrics, texts.testsets, problems)
     metadata = Metadata()
     for role, path in progress(files, "Reading scores"):
         with gather(problems):
@@ -47,18 +50,16 @@ def read_folder(root: Path, config: CollectSettings) -> Folder:
             elif role.kind == "jsonl scores":
                 scores.read_json_lines(path, role.name)
             elif role.kind == "score table":
-                scores.read_table(path)
+                scores.read_table(path, test_set)
     score_files = {path for role, path in files if role.kind in ("jsonl scores", "score table")}
     faulty = any(p.file in score_files and p.severity == "error" for p in problems)
-    return Folder(texts, scores, metadata, problems, faulty, human)
+    return Folder(texts, scores, metadata, problems, faulty, human, references)
 
 
 def _move_references(texts: TextReader, config: CollectSettings) -> None:
     """Turn the references that are ranked into submissions: nothing is scored against itself."""
-    known = {"": {name for testset in texts.testsets.values() for name in testset.references}}
     for pair, testset in texts.testsets.items():
-        known[pair] = set(testset.references)
-        for name in config.ranked_references(pair) & known[pair]:
+        for name in config.ranked_references(pair) & testset.references.keys():
             found = testset.references.pop(name)
             if blank := sum(not text.strip() for text in found):
                 cause = f"rank_references: '{name}' is absent for {count(blank, 'segment')}."
@@ -69,12 +70,6 @@ def _move_references(texts: TextReader, config: CollectSettings) -> None:
                 pair, name, testset.file, found, [], testset.lines, is_reference=True
             )
             texts.submissions.append(entry)
-    for scope, settings in ({"": config} | dict(config.pairs)).items():
-        for name in settings.rank_references:
-            if name not in known.get(scope, ()) and not texts.broken_pairs:
-                cause = f"{scope and f'pairs.{scope}.'}rank_references: there is no '{name}'."
-                cure = suggest(name, known.get(scope, ()), "Name a reference, such as refA.")
-                texts.problems.append(Problem("unknown-reference", cause, cure, layout.CONFIG))
 
 
 def _one_per_system(submissions: list[Submission]) -> list[Submission]:

@@ -68,7 +68,8 @@ def review(corpus: Corpus, unicode: Unicode) -> tuple[Corpus, list[Problem]]:
     for name, texts in corpus.references.items():
         with gather(warnings):
             plaintext.refuse_columns(texts, sources, Path(name))
-    if blank := sum(not source.strip() for source in sources):
+    beside = zip(sources, corpus.references_at(), strict=False)
+    if blank := sum(not (source.strip() or names) for source, names in beside):
         warnings.append(Problem("blank-source", f"Left out: {count(blank, 'blank source line')}."))
     if references and (bare := corpus.references_at().count(())):
         cause = f"Metrics that need a reference leave out {count(bare, 'segment')} with none."

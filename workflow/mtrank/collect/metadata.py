@@ -22,6 +22,8 @@ COLUMNS = (
     "supported_pairs",
     "unsupported_pairs",
     "description",
+    "team",
+    "primary",
 )
 _KINDS = {"constrained": True, "unconstrained": False}
 
@@ -42,11 +44,17 @@ class Metadata:
         found = {system: self._info(system, pair) for system in systems}
         has_kinds = any(info.constrained is not None for info in found.values())
         has_tracks = any(info.track for info in found.values())
+        stated = {system: self._cells(system, pair).get("primary") for system in systems}
+        # Where a team has named its primary run, its other runs need not be marked.
+        chosen = {
+            i.team for system, i in found.items() if i.team and i.is_primary and stated[system]
+        }
         for system, info in found.items():
             is_unknown = info.constrained is None if has_kinds else has_tracks and not info.track
             found[system] = replace(
                 info,
                 is_reference=system in references,
+                is_primary=info.is_primary and bool(stated[system] or info.team not in chosen),
                 organizer=info.organizer or system in baselines,
                 is_track_unknown=is_unknown and system not in references,
             )
@@ -58,13 +66,14 @@ class Metadata:
         return found
 
     def _info(self, system: str, pair: str) -> SystemInfo:
+        return _describe(Row(Path(), 0, self._cells(system, pair) | {"system": system}), pair)
+
+    def _cells(self, system: str, pair: str) -> dict[str, str]:
         """Give the system's own row, overlaid with the filled cells of its row for this pair."""
-        keys = ((system, ""), (system, pair_key(pair)))
-        layers = [self.rows[key] for key in keys if key in self.rows]
-        if not layers:
-            return SystemInfo(system)
-        cells = {name: cell for row in layers for name, cell in row.cells.items() if cell}
-        return _describe(replace(layers[-1], cells=cells), pair)
+        layers = (
+            self.rows[key] for key in ((system, ""), (system, pair_key(pair))) if key in self.rows
+        )
+        return {name: cell for row in layers for name, cell in row.cells.items() if cell}
 
     def display_names(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
@@ -97,7 +106,10 @@ def read_metadata(path: Path, metadata: Metadata, problems: list[Problem]) -> No
     for written in rows:
         row = replace(written, cells={name: written[old] for old, name in columns.items()})
         key = (row["system"], pair_key(row["pair"]))
-        if key in metadata.rows:
+        if key in metadata.rows and metadata.rows[key].file != path:  # a set's own file
+            filled = {name: cell for name, cell in row.cells.items() if cell}
+            row = replace(row, cells=metadata.rows[key].cells | filled)
+        elif key in metadata.rows:
             cause = f"'{row['system']}' is already on line {metadata.rows[key].line}."
             problems.append(row.fault("repeated-system", cause, "Keep one of the two rows."))
             continue
@@ -124,6 +136,8 @@ def _describe(row: Row, pair: str) -> SystemInfo:
         supported=supported if known else None,
         params_b=printed_parameters(row["params_b"]) or "",
         description=row["description"],
+        team=row["team"],
+        is_primary=row.boolean("primary") is not False,
     )
 
 

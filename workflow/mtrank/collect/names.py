@@ -14,7 +14,7 @@ from mtrank.problems import Problem, suggest
 Kind = Literal[
     "source", "reference", "documents", "output", "jsonl testset", "xml testset",
     "jsonl system", "xml system", "metadata", "jsonl scores", "score table", "human table",
-    "human json", "ignored",
+    "human json", "text", "ignored",
 ]  # fmt: skip
 
 _FORMS = {
@@ -23,6 +23,8 @@ _FORMS = {
     "documents": "documents/PAIR.docs",
     "system-outputs": "system-outputs/PAIR/SYSTEM.txt",
     "systems": "systems/SYSTEM.jsonl or systems/SYSTEM.xml",
+    "texts": "texts/LANGUAGE.txt",
+    "sets": "sets/NAME/…, with the layout of data/ and a NAME of letters, digits, - and _",
     "scores": "scores/SYSTEM.jsonl, scores/NAME.tsv or scores/NAME.csv",
     "human": "human/NAME.csv, .tsv, .xlsx, .json or .jsonl",
 }
@@ -40,6 +42,8 @@ _PATTERNS: list[tuple[Kind, str]] = [
     ("reference", rf"{_FLAT}\.ref(?:\.{_NAME})?\.{_LANGUAGE}"),
     ("output", rf"{_FLAT}\.hyp\.{_NAME}\.{_LANGUAGE}"),
     ("documents", rf"{_FLAT}\.docs"),
+    ("documents", r"texts/[^/]+\.docs"),
+    ("text", r"texts/(?P<name>[^/.]+)\.(?:txt|dev|devtest|test)"),
     ("source", rf"sources/{_PAIR}\.txt"),
     ("reference", rf"references/{_PAIR}(?:\.{_NAME})?\.txt"),
     ("documents", rf"documents/{_PAIR}\.docs"),
@@ -52,6 +56,8 @@ _PATTERNS: list[tuple[Kind, str]] = [
     ("jsonl scores", rf"scores/(?:.+/)?{_NAME}\.jsonl"),
     ("score table", r"scores/.+\.[ct]sv"),
 ]
+SET_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+-]*")
+_IN_A_SET = re.compile(rf"sets/({SET_NAME.pattern})/(?!sets/)(.+)", re.DOTALL)
 _COMPILED = [(kind, re.compile(form, re.IGNORECASE | re.DOTALL)) for kind, form in _PATTERNS]
 
 
@@ -61,6 +67,7 @@ class Role:
     pair: str = ""  # as written
     name: str = ""  # of the system, the reference, or a file of judgments
     collection: str = ""  # the test set that a flat name starts with
+    test_set: str = ""  # its folder in data/sets/
 
 
 Files = list[tuple[Role, Path]]
@@ -87,6 +94,9 @@ def list_files(root: Path, problems: list[Problem]) -> Files:
 def role_of(name: str) -> Role | None:
     """Tell a file's role from its name, which is relative to data/."""
     name = unicodedata.normalize("NFC", unpacked_name(name))  # macOS decomposes accents in names
+    if inner := _IN_A_SET.fullmatch(name):
+        role = role_of(inner[2])
+        return role and replace(role, test_set=inner[1])
     for kind, pattern in _COMPILED:
         if match := pattern.fullmatch(name):
             parts = match.groupdict("")
@@ -98,7 +108,7 @@ def role_of(name: str) -> Role | None:
 
 def _unread(name: str, path: Path) -> Problem:
     """Report a file that nothing reads. In an input folder, the ranking would lack it."""
-    top = name.partition("/")[0]
+    top = (inner[2] if (inner := _IN_A_SET.fullmatch(name)) else name).partition("/")[0]
     problem = Problem("unread-file", "Nothing reads this file.", file=path)
     form = _FORMS.get(top.casefold())
     if re.search(r"(?i)\.(?:zip|tar|tgz|xz|bz2|7z|rar|zst)$", unpacked_name(name)):

@@ -10,6 +10,7 @@ from mtrank.collect.formats.subsets import Subsets, without_unscored
 from mtrank.collect.formats.wmtxml import XmlFile
 from mtrank.collect.names import Files, Role
 from mtrank.config.collect import IntakeSettings
+from mtrank.files.textfiles import read_lines
 from mtrank.languages import find_pair, pair_key, parse_pair
 from mtrank.problems import MtrankError, Problem, count, gather
 from mtrank.runtime.progress import progress
@@ -37,7 +38,8 @@ class TextReader:
             for role, path in files
             if not self.subsets.leaves_out(find_pair(role.pair), role.collection)
         ]
-        self._read_plain_testsets(files)
+        more_pairs = [*self.config.pairs, *more_pairs]
+        self._read_plain_testsets(files, more_pairs)
         for role, path in files:
             try:
                 if role.kind == "jsonl testset":
@@ -47,7 +49,7 @@ class TextReader:
             except MtrankError as error:
                 self.problems += [replace(fault, file=path) for fault in error.problems]
                 self.broken_pairs.add("")
-        self._close_open_ends([*self.config.pairs, *more_pairs])
+        self._close_open_ends(more_pairs)
         if not self.sources_only:
             self._read_all_submissions(files)
 
@@ -60,26 +62,42 @@ class TextReader:
                 cause, cure = "It names no target language.", "Name it like testset.en-de.xml."
                 self.problems.append(Problem("unknown-pair", cause, cure, file.path))
 
-    def _read_plain_testsets(self, files: Files) -> None:
+    def _read_plain_testsets(self, files: Files, more_pairs: list[str]) -> None:
+        sent = [role.pair for role, _ in files if role.kind == "output"] + more_pairs
+        parallel = _parallel_files(files, sent)
         companions: dict[str, Files] = {}
-        for role, path in files:
-            if role.kind == "documents" or (role.kind == "reference" and not self.sources_only):
+        for role, path in [*files, *parallel]:
+            if role.kind in ("documents", "reference") and role.pair:
                 companions.setdefault(pair_key(role.pair), []).append((role, path))
-        for role, source in files:
-            if role.kind == "source":
-                pair = find_pair(role.pair, self.testsets)
-                references, labels = self._sort_companions(companions.pop(pair_key(pair), []))
-                try:
-                    parse_pair(pair)
-                    whole = plaintext.read_testset(pair, source, references, labels, self.problems)
-                    self._add(without_unscored(whole, self.subsets))
-                except MtrankError as error:
-                    self.problems += [replace(p, file=source, pair=pair) for p in error.problems]
-                    self.broken_pairs.add(pair)
+        sources: list[tuple[str, Path | None]]
+        sources = [(role.pair, path) for role, path in [*files, *parallel] if role.kind == "source"]
+        # A pair that has references and submissions needs no source, unless its metrics do.
+        bare = set(map(pair_key, sent)) - {pair_key(pair) for pair, _ in sources}
+        sources += [
+            (own[0][0].pair, None)
+            for key, own in companions.items()
+            if key in bare and any(role.kind == "reference" for role, _ in own)
+        ]
+        for written, source in sources:
+            pair = find_pair(written, self.testsets)
+            references, labels = self._sort_companions(companions.pop(pair_key(pair), []))
+            try:
+                parse_pair(pair)
+                if self.sources_only and source and all(map(str.strip, read_lines(source))):
+                    references = {}  # only beside a blank source do they say what is a segment
+                whole = plaintext.read_testset(pair, source, references, labels, self.problems)
+                whole = replace(whole, is_parallel=any(path == source for _, path in parallel))
+                self._add(without_unscored(whole, self.subsets))
+            except MtrankError as error:
+                self.problems += [
+                    replace(p, file=source or p.file, pair=pair) for p in error.problems
+                ]
+                self.broken_pairs.add(pair)
         for role, path in (file for group in companions.values() for file in group):
-            cause = f"There is no line-aligned source for '{role.pair}'."
-            fault = documents.unknown_pair(role.pair, self.testsets, path)
-            self.problems.append(replace(fault, cause=cause))
+            if role.kind == "documents" or not self.sources_only:
+                cause = f"There is no line-aligned source for '{role.pair}'."
+                fault = documents.unknown_pair(role.pair, self.testsets, path)
+                self.problems.append(replace(fault, cause=cause))
 
     def _sort_companions(self, files: Files) -> tuple[dict[str, Path], Path | None]:
         """Give the references by name, and the file of documents."""
@@ -174,6 +192,22 @@ class TextReader:
         except MtrankError as error:
             known = pair if pair in self.testsets else ""
             return [documents.unusable(system, path, error.problems, known)]
+
+
+def _parallel_files(files: Files, pairs: list[str]) -> Files:
+    """Let the files of texts/ serve as source and reference of each pair that has no source."""
+    texts = {pair_key(role.name): path for role, path in files if role.kind == "text"}
+    labels = [path for role, path in files if role.kind == "documents" and not role.pair]
+    taken = {(role.kind, pair_key(role.pair)) for role, _ in files}
+    found: Files = []
+    for pair in sorted(set(map(find_pair, pairs))) if texts else []:
+        source, target = (texts.get(pair_key(code)) for code in pair.partition("-")[::2])
+        if source and ("source", pair_key(pair)) not in taken:
+            found += [(Role("source", pair), source)]
+            found += [(Role("reference", pair, "text"), target)] if target else []
+            if ("documents", pair_key(pair)) not in taken:
+                found += [(Role("documents", pair), path) for path in labels]
+    return found
 
 
 def _nothing_scored(path: Path) -> Problem:

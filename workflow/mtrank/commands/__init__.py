@@ -1,7 +1,12 @@
 """The subcommands: each has `add_arguments` and `run`, and imports its work inside `run`."""
 
 import shlex
+from argparse import ArgumentParser
 from pathlib import Path
+
+
+def add_set_option(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("--set", metavar="NAME", help=f"the test set; default: {default}")
 
 
 def announce_task(task: Path) -> None:

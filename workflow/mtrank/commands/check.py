@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mtrank.commands import add_set_option
 from mtrank.files.layout import CONFIG
 from mtrank.problems import count, print_report, printable
 
@@ -13,18 +14,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--task", type=Path, default=Path(), metavar="DIR", help="default: this folder"
     )
     parser.add_argument("--pair", help="such as en-de; needed where the file does not say")
+    add_set_option(parser, "the only one")
 
 
 def run(arguments: Namespace) -> None:
     from mtrank.collect.candidate import read_candidate
     from mtrank.config.collect import IntakeSettings
     from mtrank.config.task import load_config
+    from mtrank.model.board import Board
 
     # A participant may have the sources and nothing else.
     path = arguments.task / CONFIG
     config = load_config(path) if path.exists() else IntakeSettings()
-    candidate = read_candidate(arguments.file, arguments.task, config, arguments.pair)
+    candidate = read_candidate(
+        arguments.file, arguments.task, config, arguments.pair, arguments.set
+    )
     print_report(candidate.warnings)
     for submission in candidate.submissions:
         size = count(len(submission.translations), "segment")
-        print(printable(f"{submission.pair}: '{submission.system}' would be accepted ({size})."))
+        board = Board(submission.pair, candidate.test_set)
+        print(printable(f"{board.id}: '{submission.system}' would be accepted ({size})."))

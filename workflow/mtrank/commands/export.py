@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import chdir
 from pathlib import Path
 
+from mtrank.commands import add_set_option
 from mtrank.files import layout
 
 
@@ -13,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--task", type=Path, metavar="DIR", help="the same as DIR")
     add("--out", type=Path, metavar="FOLDER", help=f"default: DIR/{layout.EXPORT}")
     add("--pair", action="append", default=[], help="default: every pair that selects systems")
+    add_set_option(parser, "all")
     add("--annotators", type=_positive, default=1, metavar="N", help="split each pair N ways")
     add("--documents", type=_positive, metavar="N", help="draw N documents from each domain")
     add("--references", action="store_true", help="have the references judged too")
@@ -32,8 +34,9 @@ def run(arguments: Namespace) -> None:
     )
     require_task(task)
     with chdir(task):
-        print(*export(arguments.pair, options, folder), sep="\n")
-    print(f"The files are in {out}. Put the judgments in {task / layout.DATA / 'human'}.")
+        print(*export(arguments.pair, arguments.set, options, folder), sep="\n")
+    inner = f"sets/{arguments.set or 'NAME'}" if (task / layout.DATA / "sets").is_dir() else ""
+    print(f"The files are in {out}. Put the judgments in {task / layout.DATA / inner / 'human'}.")
 
 
 def _positive(text: str) -> int:

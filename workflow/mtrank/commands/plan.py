@@ -19,6 +19,7 @@ def run(arguments: Namespace) -> None:
     from mtrank.files.yamlfiles import read_yaml
     from mtrank.llm.budget import dollars
     from mtrank.scoring.preflight import survey
+    from mtrank.scoring.stage import variants
     from mtrank.tools.tasks import inside
 
     problems: list[Problem] = []
@@ -27,14 +28,14 @@ def run(arguments: Namespace) -> None:
         collected = collect(config, layout.DATA)
         work = {
             metric: [collected.corpora[plan.board] for plan in boards]
-            for name, metric in config.active_metrics().items()
-            if (boards := collected.plan.boards_to_compute(name))
+            for name in config.active_metrics()
+            for metric, boards in variants(config, collected.plan, name).items()
         }
         estimates = survey(work, config.cache.expanduser(), config.budget_usd, problems)
 
     rows = [["metric", "segments", "uncached", "calls", "tokens", "dollars", "hours"]]
-    for metric in config.active_metrics().values():
-        if metric in work:
+    for name in config.active_metrics():
+        for metric in (own := [metric for metric in work if metric.id == name]):
             found = estimates.get(metric)
             cells = [
                 f"{sum(c.size for c in work[metric]):,}",
@@ -43,9 +44,9 @@ def run(arguments: Namespace) -> None:
             if found and found.calls:
                 cells += [f"{found.calls:,}", f"{found.tokens:,}", dollars(found.usd)]
                 cells.append(f"{found.hours:.2f}")
-            rows.append([metric.id, *cells])
-        elif any(metric.id in plan.imported for plan in collected.plan.boards):
-            rows.append([metric.id, "imported"])
+            rows.append([f"{name} ({work[metric][0].board.id}…)" if own[1:] else name, *cells])
+        if not own and any(name in plan.imported for plan in collected.plan.boards):
+            rows.append([name, "imported"])
     print_table([row + [""] * (len(rows[0]) - len(row)) for row in rows])
     problems += collected.stale
     total = sum(estimate.usd for estimate in estimates.values())

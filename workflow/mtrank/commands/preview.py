@@ -29,7 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from mtrank.tools.preview import preview
 
-    previews, warnings = preview(arguments.file, arguments.task, arguments.pair, arguments.metric)
+    previews, warnings = preview(
+        arguments.file, arguments.task, arguments.pair, arguments.metric, arguments.set
+    )
     print_report(warnings)
     for index, found in enumerate(previews):
         print(end="\n" if index else "")

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mtrank.commands import print_table
+from mtrank.commands import add_set_option, print_table
 from mtrank.problems import MtrankError, Problem, print_report, printable
 
 
@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--task", type=Path, metavar="DIR", help="use its metrics, cache and budget"
     )
+    add_set_option(parser, "none; with --task, its options for the metrics apply")
     parser.add_argument("--budget-usd", type=float, metavar="USD", help="the most to pay judges")
     parser.add_argument(
         "--unicode",
@@ -50,7 +51,7 @@ def run(arguments: Namespace) -> None:
 
     references, hypotheses = _split_files(arguments.reference, arguments.hypotheses)
     corpus = read_corpus(find_pair(arguments.pair), arguments.source, references, hypotheses)
-    with settings_of(arguments.task) as config:
+    with settings_of(arguments.task, arguments.set) as config:
         corpus, warnings = review(corpus, arguments.unicode or getattr(config, "unicode", "match"))
         print_report(warnings)
         results = score_corpus(arguments.metric, corpus, config, arguments.budget_usd)

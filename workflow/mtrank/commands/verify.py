@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mtrank.commands import print_table
+from mtrank.commands import add_set_option, print_table
 from mtrank.problems import MtrankError, Problem
 
 
@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-m", "--metric", required=True, metavar="ID")
     parser.add_argument("--sample", type=int, default=10, help="segments a pair (default: 10)")
     parser.add_argument("--pair", action="append", default=[], help="default: every pair")
+    add_set_option(parser, "all")
     parser.add_argument(
         "--tolerance", type=float, default=1e-3, help="for the median difference (default: 0.001)"
     )
@@ -24,7 +25,9 @@ def run(arguments: Namespace) -> None:
     from mtrank.tools.verify import differences
 
     with inside(arguments.dir) as config:
-        by_pair = differences(config, arguments.metric, arguments.pair, max(arguments.sample, 1))
+        by_pair = differences(
+            config, arguments.metric, arguments.pair, max(arguments.sample, 1), arguments.set
+        )
     rows = [
         [pair, str(len(gaps)), *(f"{gap:.6f}" for gap in np.percentile(gaps, [50, 100]))]
         for pair, gaps in by_pair.items()

@@ -1,7 +1,7 @@
 """What every group of settings has in common."""
 
-from collections.abc import Collection, Iterable
-from typing import Annotated, Any, TypeVar, cast
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -73,6 +73,25 @@ class Settings(BaseModel):
     def only(self, group: type["Settings"]) -> dict[str, Any]:
         """Give one group's settings as JSON values, less those that are at their defaults."""
         return dict(adapter(group).dump_python(self, mode="json", exclude_defaults=True))
+
+
+class Layered(Settings):
+    """Settings of a task that a test set may change."""
+
+    sets: Mapping[str, Self] = {}  # each one whole: `load_config` has laid it over the task's
+
+    def of_set(self, name: str) -> Self:
+        return self.sets.get(name, self)
+
+
+def merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """Lay settings over others. Mappings are merged, and any other value is replaced."""
+    both = {
+        key: merged(below[key], value)
+        for key, value in above.items()
+        if isinstance(value, dict) and isinstance(below.get(key), dict)
+    }
+    return below | without_unset(above) | both
 
 
 def validate(kind: type[Kind], values: dict[str, Any]) -> Kind:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from mtrank.config.base import Exclusions, Names, Settings
+from mtrank.config.base import Exclusions, Layered, Names, Settings
 from mtrank.config.human import HumanSettings, PairHumanSettings
-from mtrank.config.metrics import MetricSettings, PairMetricSettings
+from mtrank.config.metrics import MetricSettings, PairMetricSettings, PairResourceSettings
 from mtrank.model.methods import Unicode
 
 
@@ -15,14 +15,14 @@ class Unscored(Settings):
     documents: Names = []
 
 
-class PairIntakeSettings(PairMetricSettings):
+class PairIntakeSettings(PairResourceSettings):
     references: bool | None = None
     exclude: Exclusions = {}
     unscored: Unscored = Unscored()
     rank_references: Names = []
 
 
-class IntakeSettings(Settings):
+class IntakeSettings(Layered):
     """The settings that decide which texts are scored."""
 
     invalid_submissions: Literal["stop", "exclude"] = "stop"
@@ -45,7 +45,7 @@ class IntakeSettings(Settings):
         return {*self.rank_references, *self.of_pair(pair).rank_references}
 
 
-class PairCollectSettings(PairIntakeSettings, PairHumanSettings):
+class PairCollectSettings(PairIntakeSettings, PairMetricSettings, PairHumanSettings):
     pass
 
 

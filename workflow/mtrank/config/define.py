@@ -28,6 +28,8 @@ def define_metric(name: str, options: dict[str, Any]) -> Metric:
     if not is_usable_id(name):
         raise ValueError("Choose a new id, of lower-case letters, digits and . + _ -")
     given = without_unset(options)
+    if isinstance(given.get("use_references"), str):
+        given["use_references"] = [given["use_references"]]
     is_published = look_up(name) is not None
     kind = str(given.pop("kind", name if is_published else ""))
     if kind in KINDS:

@@ -1,7 +1,7 @@
 """The settings that say how scores become a ranking."""
 
 from collections.abc import Mapping
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -25,16 +25,20 @@ class Humeval(Settings):
     pass_over: Names = []
 
 
+class Overall(Settings):
+    enabled: bool = True
+    by: str = "autorank"
+    missing: Literal["apart", "zero"] = "apart"
+
+
 class Quotas(NamedTuple):
     pass_over: list[str]
     constrained: int = 8
     total: int = 18
 
 
-HumevalOrSwitch = Annotated[
-    Humeval,
-    BeforeValidator(lambda value: {"enabled": value} if isinstance(value, str | bool) else value),
-]
+_SWITCH = BeforeValidator(lambda v: {"enabled": v} if isinstance(v, str | bool) else v)
+HumevalOrSwitch = Annotated[Humeval, _SWITCH]
 
 
 # By a warning's code, the systems for which it is dismissed. An empty list stands for all.
@@ -51,6 +55,8 @@ class RankSettings(MetricSettings, HumanSettings):
     ranking: Method = DEFAULT_METHOD
     missing_scores: MissingScores = "worst"
     bootstrap: Bootstrap = Bootstrap()
+    runs: Literal["primary", "best"] = "primary"
+    overall: Annotated[Overall, _SWITCH] = Overall()
     dismiss: Dismissals = {}
     humeval: HumevalOrSwitch | None = None
     pairs: Mapping[str, PairRankSettings] = {}
@@ -67,8 +73,9 @@ class RankSettings(MetricSettings, HumanSettings):
         return self
 
     def dismisses(self, warning: Problem) -> bool:
-        own = self.pairs.get(warning.pair, PairRankSettings()).dismiss
-        lists = [layer[warning.code] for layer in (self.dismiss, own) if warning.code in layer]
+        settings = self.of_set(warning.test_set)
+        own = settings.pairs.get(warning.pair, PairRankSettings()).dismiss
+        lists = [layer[warning.code] for layer in (settings.dismiss, own) if warning.code in layer]
         return any(not systems or warning.system in systems for systems in lists)
 
     def scale_of(self, board: Board) -> int | None:

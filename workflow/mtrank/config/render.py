@@ -21,6 +21,9 @@ class SiteSettings(Settings):
     year: PositiveInt | None = None
     url: str = ""
 
+    def alias_of(self, name: str) -> str:
+        return self.anonymous.get(name, "") if isinstance(self.anonymous, dict) else ""
+
 
 class PairRenderSettings(PairRankSettings):
     status: Status | None = None
@@ -30,6 +33,9 @@ class RenderSettings(RankSettings):
     """The site's own settings, and the ranking's, which its pages describe."""
 
     name: str
+    title: str = ""
+    introduction: str = ""
+    links: dict[str, Annotated[str, Field(pattern=r"^(?:https?://|mailto:)\S+$")]] = {}
     status: Status = "preliminary"
     human_caveat: str = ""
     site: SiteSettings = SiteSettings()

@@ -39,6 +39,10 @@ class Row:
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
+    def is_in(self, test_set: str) -> bool:
+        """Tell whether the row is for this set. Where a task has none, the column means nothing."""
+        return not test_set or self["set"] in ("", test_set)
+
     def is_blank(self, column: str) -> bool:
         return self[column].casefold() in _NO_VALUE
 

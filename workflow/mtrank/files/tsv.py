@@ -29,9 +29,13 @@ def write_records(path: Path, records: Sequence[Mapping[str, object]]) -> None:
     write_table(path, list(records[0]), (list(record.values()) for record in records))
 
 
-def write_problems(path: Path, problems: Iterable[Problem]) -> None:
-    rows = [(p.pair, p.system, p.severity, p.code, as_text(p.message)) for p in problems]
-    write_table(path, ("pair", "system", "severity", "code", "message"), rows)
+def write_problems(path: Path, problems: Sequence[Problem]) -> None:
+    header = ["pair", "system", "severity", "code", "message"]
+    header += ["set"] * any(problem.test_set for problem in problems)
+    rows = (
+        (p.pair, p.system, p.severity, p.code, as_text(p.message), p.test_set) for p in problems
+    )
+    write_table(path, header, (row[: len(header)] for row in rows))
 
 
 def as_text(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -49,6 +49,7 @@ class Metric:
     label: str
     aliases: tuple[str, ...] = ()  # other names in imported score files
     decimals: int = 3
+    use_references: tuple[str, ...] = ()  # by default, all
 
     # A subclass overrides these with constants or, where a task may set them, with fields.
     family = Family.REFERENCE
@@ -93,19 +94,28 @@ class Metric:
 
     def obstacle_in(self, corpus: Corpus) -> str | None:
         """Say why the metric cannot score this corpus, if it cannot."""
+        if unknown := sorted({*self.use_references} - corpus.references.keys()):
+            return f"'use_references' names '{unknown[0]}', which is no reference here"
+        corpus = self.view_of(corpus)
         if self.references is References.REQUIRED and not any(corpus.references_at()):
             return self.obstacle() or f"{self.id} needs a reference"
         if self.needs_sources and corpus.sources is None:
             return self.obstacle() or f"{self.id} needs the source"
         return self.obstacle()
 
+    def view_of(self, corpus: Corpus) -> Corpus:
+        """Give the corpus with only the references that the metric is to use."""
+        used = {n: texts for n, texts in corpus.references.items() if n in self.use_references}
+        return replace(corpus, references=used) if self.use_references else corpus
+
     def leaves_out(self, corpus: Corpus) -> list[int]:
-        """List the segments that have a blank source, or lack the reference that it needs."""
-        needed = self.references is References.REQUIRED
+        """List the segments that lack the reference or the source that it needs, or lack both."""
+        needed, sources = self.references is References.REQUIRED, corpus.sources
         return [
             at
-            for at, names in enumerate(corpus.references_at())
-            if (needed and not names) or (corpus.sources and not corpus.sources[at].strip())
+            for at, names in enumerate(self.view_of(corpus).references_at())
+            if (needed and not names)
+            or (sources and not sources[at].strip() and (self.needs_sources or not names))
         ]
 
     def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:

@@ -15,12 +15,8 @@ class Board:
     @property
     def id(self) -> str:
         """The name of its files and pages, which no other board of the task has."""
-        return f"{self.test_set}.{self.pair}" if self.test_set else self.pair
+        return ".".join(filter(None, [self.test_set, self.pair]))
 
     @property
     def languages(self) -> tuple[Language, Language]:
         return parse_pair(self.pair)
-
-    @property
-    def title(self) -> str:
-        return " → ".join(language.name for language in self.languages)

@@ -1,7 +1,10 @@
 """What people found in one pair. No annotator's id is kept."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from mtrank.model.arrays import StoredFloats
 
@@ -31,3 +34,21 @@ class Judgments:
     # its annotator (-1 if unknown), and the score.
     ratings: StoredFloats | None = None
     is_negated: bool = False  # the task said that lower is better
+
+    def without(self, unranked: Collection[str]) -> "Judgments":
+        """Leave out the judgments of some systems."""
+        kept = [at for at, name in enumerate(self.systems) if name not in unranked]
+        ratings, count = self.ratings, self.count
+        if ratings is not None:
+            ratings = ratings[np.isin(ratings[:, 0], kept)]
+            ratings[:, 0] = np.searchsorted(kept, ratings[:, 0])
+            count -= len(np.asarray(self.ratings)) - len(ratings)
+        return replace(
+            self,
+            systems=[self.systems[at] for at in kept],
+            by_system=self.by_system and [self.by_system[at] for at in kept],
+            by_segment=self.by_segment[kept] if self.by_segment is not None and kept else None,
+            post_edits=[edit for edit in self.post_edits if edit.system not in unranked],
+            count=count,
+            ratings=ratings if kept else None,
+        )

@@ -1,29 +1,54 @@
 """The ranking as one flat table: a row per board and system."""
 
 from collections.abc import Iterable
+from dataclasses import astuple
 
-from mtrank.model.columns import HUMAN, LEADING, TRAILING
+from mtrank.model.columns import HUMAN, LEADING, TEAMS, TRAILING
 from mtrank.model.human import HumanRanking
-from mtrank.model.ranking import BoardRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, Ranking, Run, Standing
 
 _SUPPORT = {True: "yes", False: "no", None: "unknown"}
 
 
 def columns(ranking: Ranking, metrics: Iterable[str]) -> list[str]:
     human = HUMAN if any(board.human for board in ranking.boards) else ()
-    return [*LEADING, *metrics, *TRAILING, *human]
+    return [*LEADING, *metrics, *TRAILING, *human, *TEAMS]
 
 
-def row(board: BoardRanking, standing: Standing) -> dict[str, object]:
-    """Give a standing's cells. Whoever writes their text must keep it from becoming a formula."""
+def rows(board: BoardRanking) -> list[dict[str, object]]:
+    """Give each run's cells. Whoever writes their text must keep it from becoming a formula."""
+    ranked = [_ranked(board, standing) | _run(board, standing) for standing in board.standings]
+    return ranked + [_run(board, run) for run in board.other_runs]
+
+
+def overall_rows(ranking: Ranking) -> list[list[object]]:
+    """Give the rows of overall.tsv."""
+    return [
+        [overall.test_set, row.system, place, row.score, low, high, len(row.runs)]
+        for overall in ranking.overall
+        for row in overall.rows
+        for place, low, high in [astuple(row.among_all) if row.among_all else [None] * 3]
+    ]
+
+
+def _ranked(board: BoardRanking, standing: Standing) -> dict[str, object]:
+    sure = standing.certainty
     return {
+        "place": standing.place,
+        "humeval": standing.humeval,
+        "rank_low": sure and sure.rank_low,
+        "rank_high": sure and sure.rank_high,
+        **(_human(board.human, standing.system) if board.human else {}),
+    }
+
+
+def _run(board: BoardRanking, standing: Standing | Run) -> dict[str, object]:
+    return {
+        "set": board.plan.board.test_set,
         "pair": board.plan.board.pair,
         "system": standing.system,
+        "team": standing.info.team,
         "autorank": standing.autorank,
-        "humeval": standing.humeval,
-        "rank_low": standing.certainty and standing.certainty.rank_low,
-        "rank_high": standing.certainty and standing.certainty.rank_high,
-        **(_human(board.human, standing.system) if board.human else {}),
         **standing.scores,
         "display_name": standing.info.display_name,
         "constrained": standing.info.constrained,

@@ -20,6 +20,8 @@ class SystemInfo:
     description: str = ""
     is_reference: bool = False  # a human translation, ranked among the systems
     is_track_unknown: bool = False  # although the pair's other systems have theirs
+    team: str = ""
+    is_primary: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class BoardPlan:
     metrics: MetricChoice
     imported: list[str]  # the metrics whose scores come from data/scores/
     lines: list[int] = field(default_factory=list)  # each segment's, in a line-aligned source
+    # Where there are no documents: a number for each segment that other boards share with it.
+    origins: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Exclusion:
     system: str
     reason: str
     is_invalid: bool = False  # or else the organizers named it
+    test_set: str = ""
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,17 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Run:
+    """A run with no place: it is put on the scale of the ranked ones, and moves none of them."""
+
+    system: str
+    info: SystemInfo
+    autorank: float
+    interval: tuple[float, float] | None
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True)
 class BoardRanking:
     plan: BoardPlan
     standings: list[Standing]  # best first
@@ -85,6 +96,37 @@ class BoardRanking:
     correlations: dict[str, dict[str, float | None]]  # Pearson's r between segment scores
     human: HumanRanking | None = None
     left_out: dict[str, int] = field(default_factory=dict)  # for want of a reference, by metric
+    other_runs: list[Run] = field(default_factory=list)  # best first
+
+    @property
+    def runs(self) -> list[Standing | Run]:
+        return [*self.standings, *self.other_runs]
+
+
+@dataclass(frozen=True)
+class Place:
+    place: int
+    rank_low: int | None  # None unless every board has intervals
+    rank_high: int | None
+
+
+@dataclass(frozen=True)
+class OverallRow:
+    system: str  # or a team, where its runs differ by pair
+    runs: dict[str, str]  # the system that stands for it, by board
+    track: str
+    score: float | None = None  # None if it is not ranked
+    interval: tuple[float, float] | None = None
+    among_all: Place | None = None
+    in_track: Place | None = None
+
+
+@dataclass(frozen=True)
+class OverallRanking:
+    test_set: str
+    by: str  # a metric's id, or "autorank"
+    boards: list[str]
+    rows: list[OverallRow]  # best first, and then those that are not ranked
 
 
 @dataclass(frozen=True)
@@ -94,6 +136,7 @@ class Ranking:
     problems: list[Problem]
     agreement: Agreement | None = None
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
+    overall: list[OverallRanking] = field(default_factory=list)  # for each set
 
     def typical_places(self) -> dict[str, float]:
         """Give each ranked system its mean place, as a share of each board's systems."""

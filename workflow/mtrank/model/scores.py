@@ -1,6 +1,6 @@
 """One metric's scores on one board."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mtrank.model.arrays import Floats, StoredFloats
@@ -33,13 +33,22 @@ class Scores:
         places = {system: at for at, system in enumerate(self.by_system)}
         return self.by_segment[[places[system] for system in systems]]
 
+    def of(self, systems: list[str]) -> "Scores":
+        """Keep only these systems' scores."""
+        return replace(
+            self,
+            by_system={system: self.by_system[system] for system in systems},
+            by_segment=None if self.by_segment is None else self.rows(systems),
+        )
+
     def coverage_problems(self, max_share: float, rule: MissingScores = "worst") -> list[Problem]:
         problems = []
         total = 0 if self.by_segment is None else self.by_segment.shape[1] - len(self.left_out)
         for system, missing in self.missing.items():
             share = missing / total
             cause = f"'{system}' has no {self.metric} score for {missing} of {total} segments"
-            found = partial(Problem, "missing-scores", pair=self.board.pair, system=system)
+            pair, name = self.board.pair, self.board.test_set
+            found = partial(Problem, "missing-scores", pair=pair, system=system, test_set=name)
             if share > max_share:
                 cause += f" ({share:.1%}), above max_missing_share ({max_share:.1%})."
                 cure = "Supply the scores, exclude the system, or raise the setting."

@@ -13,27 +13,30 @@ from mtrank.model.scores import Scores
 from mtrank.problems import Problem
 from mtrank.rank import breakdown, significance
 from mtrank.rank.humeval import select
-from mtrank.rank.ranker import AutoRanker
-from mtrank.rank.resample import Draws
+from mtrank.rank.ranker import AutoRanker, observed_columns
+from mtrank.rank.resample import Draws, resampled_columns
+from mtrank.rank.runs import place_others, ranked_part
 
 Selector = Callable[[Floats], Flags]
 
 
 def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores]) -> BoardRanking:
     """Rank a board. `scores` has each metric that it shows, with the systems in any order."""
+    part, own = ranked_part(config, plan, scores)
+    ranking = _rank_field(config.at(plan.board), part, own)
+    return replace(ranking, other_runs=place_others(config, plan, part, scores))
+
+
+def _rank_field(
+    config: RankSettings, plan: BoardPlan, scores: Mapping[str, Scores]
+) -> BoardRanking:
     ranker, systems = AutoRanker.of(config, plan), sorted(plan.systems)
     given = {name: own.rows(systems) for name, own in scores.items() if own.by_segment is not None}
     metrics, scores = ranker.metrics, ranker.complete(scores)
-    observed = {name: np.array([scores[name].by_system[s] for s in systems]) for name in metrics}
-    by_segment = {
-        name: scores[name].rows(systems) for name in metrics if scores[name].by_segment is not None
-    }
+    observed = observed_columns(scores, systems)
+    by_segment = {name: scores[name].rows(systems) for name in metrics if name in given}
     draws = Draws.of(plan.segments, config.bootstrap) if by_segment else None
-    resampled = {
-        name: draws.system_scores(metrics[name], values, observed[name])
-        for name, values in by_segment.items()
-        if draws
-    }
+    resampled = resampled_columns(ranker, scores, systems, draws) if draws else {}
 
     ranks = ranker.autorank(observed)
     quotas = config.quotas_of(plan.board)
@@ -78,7 +81,7 @@ def rank_board(config: RankSettings, plan: BoardPlan, scores: Mapping[str, Score
 
 def undecided_selection(config: RankSettings, ranking: BoardRanking) -> list[Problem]:
     """Report each system of unknown track whose track would change who is selected."""
-    plan, quotas = ranking.plan, config.quotas_of(ranking.plan.board)
+    plan, quotas = ranking.plan, config.at(ranking.plan.board).quotas_of(ranking.plan.board)
     systems = [row.system for row in ranking.standings]
     ranks = np.array([row.autorank for row in ranking.standings])
 
@@ -94,7 +97,7 @@ def undecided_selection(config: RankSettings, ranking: BoardRanking) -> list[Pro
     cause = "Who is selected for human evaluation depends on whether '{}' is constrained."
     cure = "Say so in the column 'constrained' of data/systems.csv."
     return [
-        Problem("unknown-track", cause.format(name), cure, pair=plan.board.pair, system=name)
+        Problem("unknown-track", cause.format(name), cure, system=name, **vars(plan.board))
         for name in decisive
     ]
 

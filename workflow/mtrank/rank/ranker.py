@@ -25,28 +25,51 @@ class AutoRanker:
     method: Method
     scale_to: int | None
     missing_scores: MissingScores
+    weights: dict[str, float]
 
     @classmethod
     def of(cls, config: RankSettings, plan: BoardPlan) -> "AutoRanker":
+        config = config.at(plan.board)
         metrics = {name: config.metric(name) for name in plan.metrics.shown}
         scale = config.scale_of(plan.board)
-        return cls(metrics, plan.metrics.ranked, config.ranking, scale, config.missing_scores)
+        return cls(
+            metrics,
+            plan.metrics.ranked,
+            config.ranking,
+            scale,
+            config.missing_scores,
+            config.weights,
+        )
 
     def complete(self, scores: Mapping[str, Scores]) -> dict[str, Scores]:
         """Apply the task's rule for missing scores to each metric."""
         return {n: fill_missing(m, scores[n], self.missing_scores) for n, m in self.metrics.items()}
 
-    def autorank(self, columns: Columns, metrics: Sequence[str] | None = None) -> Floats:
-        return autorank(self._table(columns, metrics or self.ranked), self.method, self.scale_to)
+    def autorank(
+        self, columns: Columns, metrics: Sequence[str] | None = None, field: Columns | None = None
+    ) -> Floats:
+        names = metrics or self.ranked
+        scale = self._table(field, names) if field else None
+        return autorank(
+            self._table(columns, names), self.method, self.scale_to, self._weights(names), scale
+        )
 
     def shares(self, columns: Columns) -> dict[str, Floats]:
-        shares = metric_shares(self._table(columns, self.ranked), self.method, self.scale_to)
+        table = self._table(columns, self.ranked)
+        shares = metric_shares(table, self.method, self.scale_to, self._weights(self.ranked))
         return dict(zip(self.ranked, shares.T, strict=True))
 
     def merit(self, columns: Columns, metric: str) -> Floats:
         """Give the metric's scores, signed so that higher is better."""
         return columns[metric] if self.metrics[metric].higher_is_better else -columns[metric]
 
+    def _weights(self, metrics: Sequence[str]) -> Floats | None:
+        return np.array([self.weights.get(name, 1.0) for name in metrics]) if self.weights else None
+
     def _table(self, columns: Columns, metrics: Sequence[str]) -> Floats:
         # With the systems contiguous in memory, sorts and extremes over them are much quicker.
         return np.stack([self.merit(columns, name) for name in metrics], axis=-2).swapaxes(-1, -2)
+
+
+def observed_columns(scores: Mapping[str, Scores], systems: list[str]) -> dict[str, Floats]:
+    return {name: np.array([own.by_system[s] for s in systems]) for name, own in scores.items()}

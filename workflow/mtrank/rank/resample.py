@@ -1,7 +1,9 @@
 """A paired bootstrap of system scores: every system and metric sees the same draws."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -10,7 +12,9 @@ from mtrank.config.rank import Bootstrap
 from mtrank.metrics.base import Metric
 from mtrank.model.arrays import Floats, Ints
 from mtrank.model.ranking import Resampling
+from mtrank.model.scores import Scores
 from mtrank.model.segments import Segments
+from mtrank.rank.ranker import AutoRanker, observed_columns
 from mtrank.rank.significance import TAIL
 
 _RESAMPLES_AT_ONCE = 250
@@ -27,14 +31,14 @@ class Draws:
     def of(cls, segments: Segments, settings: Bootstrap) -> "Draws | None":
         """Draw the resamples, or give None where there is too little to resample."""
         units = sampling_units(segments)
+        return cls.over(units, draw_counts(len(units), settings))
+
+    @classmethod
+    def over(cls, units: list[list[int]], times_drawn: Ints) -> "Draws | None":
         if len(units) < 2:
             return None
         sizes = np.array([len(unit) for unit in units])
-        # Unlike NumPy's newer generators, this one gives the same numbers in every version.
-        random = np.random.RandomState(settings.seed)
-        picks = random.randint(len(units), size=(settings.resamples, len(units)), dtype=np.int32)
-        times_drawn = np.array([np.bincount(row, minlength=len(units)) for row in picks])
-        by_document = len(units) < len(segments)
+        by_document = len(units) < sizes.sum()
         summary = Resampling("document" if by_document else "segment", len(units), widening(sizes))
         return cls(summary, np.concatenate(units), sizes.cumsum() - sizes, times_drawn)
 
@@ -59,6 +63,26 @@ class Draws:
         batches = np.array_split(self.times_drawn, len(self.times_drawn) // _RESAMPLES_AT_ONCE)
         totals = np.concatenate([batch.astype(np.float64) @ flat for batch in batches])
         return totals.reshape(-1, *by_unit.shape[1:])
+
+
+@lru_cache(maxsize=2)
+def draw_counts(units: int, settings: Bootstrap) -> Ints:
+    """Give how often each unit is drawn, by resample."""
+    # Unlike NumPy's newer generators, this one gives the same numbers in every version.
+    random = np.random.RandomState(settings.seed)
+    picks = random.randint(max(units, 1), size=(settings.resamples, units), dtype=np.int32)
+    return np.array([np.bincount(row, minlength=units) for row in picks])
+
+
+def resampled_columns(
+    ranker: AutoRanker, scores: Mapping[str, Scores], systems: list[str], draws: Draws
+) -> dict[str, Floats]:
+    """Resample each metric that has scores by segment."""
+    return {
+        name: draws.system_scores(ranker.metrics[name], scores[name].rows(systems), observed)
+        for name, observed in observed_columns(scores, systems).items()
+        if scores[name].by_segment is not None
+    }
 
 
 def sampling_units(segments: Segments) -> list[list[int]]:

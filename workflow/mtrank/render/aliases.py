@@ -13,7 +13,7 @@ from mtrank.problems import Problem, stop_on_errors
 def names_by_system(ranking: Ranking) -> dict[str, set[str]]:
     """Map each ranked or excluded system to its own name and its display names."""
     systems = {exclusion.system for exclusion in ranking.exclusions}
-    systems = systems.union(*(board.plan.systems for board in ranking.boards))
+    systems = systems.union(row.system for board in ranking.boards for row in board.runs)
     return {name: {name, *ranking.display_names.get(name, [])} for name in sorted(systems)}
 
 
@@ -21,6 +21,7 @@ def choose_aliases(settings: SiteSettings, ranking: Ranking) -> dict[str, str]:
     """Choose the aliases. Numbers follow the results, so that they say nothing of the names."""
     names, setting = names_by_system(ranking), settings.anonymous
     chosen = setting if isinstance(setting, dict) else dict.fromkeys(names if setting else [], "")
+    chosen = _with_teams(chosen, ranking)
     judged = [board.human.results for board in ranking.boards if board.human]  # with references
     taken = {name.casefold() for group in [*names.values(), *judged] for name in group}
     stop_on_errors(unknown_names("site.anonymous", "system", chosen, names) + _check(chosen, taken))
@@ -28,6 +29,30 @@ def choose_aliases(settings: SiteSettings, ranking: Ranking) -> dict[str, str]:
     numbered = (alias for n in count(1) if (alias := f"Anonymous {n}").casefold() not in taken)
     in_order = (system for system in _by_results(ranking) if system in chosen)
     return {system: chosen[system] or next(numbered) for system in in_order}
+
+
+def members_by_team(ranking: Ranking) -> dict[str, set[str]]:
+    teams = defaultdict(set)
+    for board in ranking.boards:
+        for row in board.runs:
+            teams[row.info.team].add(row.system)
+    return {team: members for team, members in teams.items() if team}
+
+
+def _with_teams(chosen: dict[str, str], ranking: Ranking) -> dict[str, str]:
+    """Add all runs of a team that is named, or whose overall place rests on an anonymous run."""
+    teams, systems = members_by_team(ranking), names_by_system(ranking)
+    joined = [row for overall in ranking.overall for row in overall.rows if row.system in teams]
+    hidden = {
+        row.system
+        for row in joined
+        if row.system not in systems and chosen.keys() & row.runs.values()
+    }
+    hidden |= chosen.keys() & teams.keys()
+    members = {name: "" for team in sorted(hidden) for name in sorted(teams[team])}
+    return members | {
+        name: alias for name, alias in chosen.items() if name in systems or name not in teams
+    }
 
 
 def _by_results(ranking: Ranking) -> list[str]:
@@ -40,6 +65,8 @@ def _by_results(ranking: Ranking) -> list[str]:
             traits[row.system].append(
                 repr((board.plan.board.id, row.scores, info, row.passed_over, human))
             )
+        for run in board.other_runs:
+            traits[run.system].append(repr((board.plan.board.id, run.scores)))
     for exclusion in ranking.exclusions:
         traits[exclusion.system].append(exclusion.pair)
     return sorted(traits, key=lambda system: (places.get(system, 2), traits[system]))

@@ -7,9 +7,9 @@ from typing import TypeVar
 from mtrank.config.render import SiteSettings
 from mtrank.model.human import HumanRanking
 from mtrank.model.plan import Exclusion, SystemInfo
-from mtrank.model.ranking import BoardRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, OverallRanking, Ranking, Standing
 from mtrank.problems import SUSPICIONS, Problem
-from mtrank.render.aliases import choose_aliases, names_by_system
+from mtrank.render.aliases import choose_aliases, members_by_team, names_by_system
 from mtrank.render.secrets import WITHHELD, Secrets
 
 Value = TypeVar("Value")
@@ -21,7 +21,16 @@ class Disguise:
         self._withheld = SUSPICIONS.difference(settings.publish_warnings)
         names = names_by_system(ranking)
         hidden = {name for system in self.aliases for name in names[system]}
-        ranked = {system for board in ranking.boards for system in board.plan.systems}
+        teams, order = members_by_team(ranking), list(self.aliases)
+        secret = [team for team, members in teams.items() if members <= self.aliases.keys()]
+        secret.sort(key=lambda team: min(map(order.index, teams[team])))
+        self.teams = {
+            team: settings.alias_of(team) or f"Anonymous team {number}"
+            for number, team in enumerate(secret, 1)
+        }
+        hidden |= self.teams.keys()
+        harmless = {*harmless, *self.teams.values(), *(teams.keys() - self.teams.keys())}
+        ranked = {row.system for b in ranking.boards for row in b.runs}
         public = {name for system in ranked - self.aliases.keys() for name in names[system]}
         self.secrets = Secrets(hidden, {*public, *self.aliases.values(), *harmless})
         self.conceal = self.secrets.conceal
@@ -38,9 +47,13 @@ class Disguise:
         problems = (self._problem(p) for p in ranking.problems if p.code not in self._withheld)
         return Ranking(
             [self._board(board) for board in ranking.boards],
-            sorted(exclusions, key=lambda found: (found.pair, found.system, found.reason)),
+            sorted(
+                exclusions,
+                key=lambda found: (found.test_set, found.pair, found.system, found.reason),
+            ),
             sorted(problems, key=lambda found: found.message),
             ranking.agreement,
+            overall=list(map(self._overall, ranking.overall)),
         )
 
     def _board(self, board: BoardRanking) -> BoardRanking:
@@ -48,9 +61,29 @@ class Disguise:
             return board
         standings = sorted(map(self._standing, board.standings), key=lambda s: (s.place, s.system))
         plan = replace(board.plan, systems={row.system: row.info for row in standings})
-        return replace(
-            board, plan=plan, standings=standings, human=board.human and self._human(board.human)
+        others = [
+            replace(run, system=self.name(run.system), info=self._info(run.system, run.info))
+            for run in board.other_runs
+        ]
+        others.sort(key=lambda run: (run.autorank, run.system))
+        human = board.human and self._human(board.human)
+        return replace(board, plan=plan, standings=standings, human=human, other_runs=others)
+
+    def _overall(self, overall: OverallRanking) -> OverallRanking:
+        rows = []
+        for row in overall.rows:
+            is_team = set(row.runs.values()) != {row.system}
+            name = self.teams.get(row.system, row.system) if is_team else self.name(row.system)
+            runs = {board: self.name(system) for board, system in row.runs.items()}
+            rows.append(replace(row, system=name, runs=runs, track=self.conceal(row.track)))
+        rows.sort(
+            key=lambda r: (
+                not r.among_all,
+                r.among_all.place if r.among_all else -len(r.runs),
+                r.system,
+            )
         )
+        return replace(overall, rows=rows)
 
     def _human(self, human: HumanRanking) -> HumanRanking:
         results = {}
@@ -82,22 +115,32 @@ class Disguise:
             shown = SystemInfo(
                 self.aliases[system], info.constrained, track, info.organizer, info.supported
             )
-            return replace(
-                shown, is_reference=info.is_reference, is_track_unknown=info.is_track_unknown
-            )
+            kept = {
+                key: getattr(info, key)
+                for key in ("is_reference", "is_track_unknown", "is_primary")
+            }
+            return replace(shown, team=self.teams.get(info.team, ""), **kept)
         return replace(info, track=track, description=self.conceal(info.description))
 
     def _exclusion(self, exclusion: Exclusion) -> Exclusion:
         system, reason = exclusion.system, self.conceal(exclusion.reason)
         if system in self.aliases and exclusion.is_invalid:
             reason = "Invalid submission."
-        return Exclusion(exclusion.pair, self.aliases.get(system) or self.conceal(system), reason)
+        name = self.aliases.get(system) or self.conceal(system)
+        return Exclusion(exclusion.pair, name, reason, test_set=exclusion.test_set)
 
     def _problem(self, problem: Problem) -> Problem:
         """Make a finding public. Those on an anonymous system may quote anything in its file."""
         if problem.system in self.aliases:
             cause = f"A check gave the warning '{problem.code}'. The details are withheld."
-            return Problem(problem.code, cause, pair=problem.pair, system=self.name(problem.system))
+            return replace(
+                problem,
+                cause=cause,
+                cure="",
+                file=None,
+                line=None,
+                system=self.name(problem.system),
+            )
         cause, cure = map(self._with_aliases, (problem.cause, problem.cure))
         return replace(problem, cause=cause, cure=cure, file=None)
 

@@ -5,7 +5,7 @@ from statistics import quantiles
 
 from mtrank.metrics.base import Metric
 from mtrank.model.human import HumanCertainty
-from mtrank.model.ranking import Certainty
+from mtrank.model.ranking import Certainty, Place
 
 HEAT_STEPS = 5
 
@@ -19,7 +19,7 @@ def interval(ends: Sequence[float], decimals: int = 1) -> str:
     return f"{low} to {high}" if "-" in low else f"{low}–{high}"
 
 
-def rank_range(certainty: Certainty | HumanCertainty) -> str:
+def rank_range(certainty: Certainty | HumanCertainty | Place) -> str:
     low, high = certainty.rank_low, certainty.rank_high
     return str(low) if low == high else f"{low}–{high}"
 

@@ -4,6 +4,7 @@ import io
 import zipfile
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -15,7 +16,7 @@ from pydantic_core import to_json
 
 from mtrank.files.tsv import as_text, write_table
 from mtrank.model import leaderboard
-from mtrank.model.ranking import Standing
+from mtrank.model.columns import OVERALL, TEAMS
 from mtrank.render import agreement, latex
 from mtrank.render.publish import write
 from mtrank.render.site import BoardView, Site
@@ -28,43 +29,63 @@ _NO_DATE = datetime(1980, 1, 1)
 
 
 def write_downloads(site: Site, folder: Path) -> None:
-    shared = site.columns
-    columns = [*shared, *_CERTAINTY_COLUMNS]
-    rows = {
-        board.id: [_cells(board, row, shared) for row in board.rows]
-        for board in site.boards.values()
-    }
+    # Programs may go by position, so the newer columns come last.
+    columns = [*(name for name in site.columns if name not in TEAMS), *_CERTAINTY_COLUMNS, *TEAMS]
+    rows = {board.id: _cells(board, columns) for board in site.boards.values()}
+    overall = leaderboard.overall_rows(site.ranking)
     tables = {board.id: latex.tables(site, board) for board in site.boards.values()}
     for board in site.boards:
         _write_tsv(folder / f"{board}.tsv", columns, rows[board])
         write(folder / f"{board}.tex", tables[board])
     every_row = [row for of_board in rows.values() for row in of_board]
     _write_tsv(folder / "leaderboard.tsv", columns, every_row)
-    _write_workbook(folder / "leaderboard.xlsx", columns, every_row)
+    sheets = {"Leaderboard": (columns, every_row)}
+    if overall:
+        _write_tsv(folder / "overall.tsv", list(OVERALL), overall)
+        sheets["Overall"] = (list(OVERALL), overall)
+    _write_workbook(folder / "leaderboard.xlsx", sheets)
     write(folder / "leaderboard.json", to_json(_as_json(site)).decode() + "\n")
     if site.agreement:
         _write_tsv(
             folder / "agreement.tsv", list(agreement.COLUMNS), agreement.rows(site.agreement)
         )
-    write(folder / "tables.tex", latex.document(tables.values()))
+    first = [latex.overall_table(site, own) for own in site.sets if own.overall and own.ranked]
+    if first:
+        write(folder / "overall.tex", "\n".join(first))
+    write(folder / "tables.tex", latex.document([*first, *tables.values()]))
     write(folder / "citation.bib", latex.citation(site))
 
 
-def _cells(board: BoardView, row: Standing, columns: list[str]) -> list[object]:
-    cells, sure = leaderboard.row(board.ranking, row), row.certainty
-    more = [*sure.interval, sure.cluster, sure.humeval_chance] if sure else [None] * 4
-    return [*map(cells.get, columns), *more]
+def _cells(board: BoardView, columns: list[str]) -> list[list[object]]:
+    more: list[list[object]] = [
+        [*sure.interval, sure.cluster, sure.humeval_chance] if (sure := row.certainty) else []
+        for row in board.rows
+    ]
+    more += [[*(run.interval or ())] for run in board.ranking.other_runs]
+    return [
+        [*map((cells | dict(zip(_CERTAINTY_COLUMNS, own, strict=False))).get, columns)]
+        for cells, own in zip(leaderboard.rows(board.ranking), more, strict=True)
+    ]
 
 
 def _write_tsv(path: Path, columns: list[str], rows: list[list[object]]) -> None:
     write_table(path, columns, ([as_text(c) if isinstance(c, str) else c for c in r] for r in rows))
 
 
-def _write_workbook(path: Path, columns: list[str], rows: list[list[object]]) -> None:
+def _write_workbook(path: Path, sheets: dict[str, tuple[list[str], list[list[object]]]]) -> None:
     book = Workbook(write_only=True)
     book.properties.creator = "mtrank"
     book.properties.created = book.properties.modified = _NO_DATE
-    sheet = book.create_sheet("Leaderboard")
+    for title, table in sheets.items():
+        _fill_sheet(book.create_sheet(title), *table)
+    dated = io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
+    with zipfile.ZipFile(dated) as parts, zipfile.ZipFile(path, "w") as archive:
+        for name in parts.namelist():
+            archive.writestr(zipfile.ZipInfo(name), parts.read(name), zipfile.ZIP_DEFLATED)
+
+
+def _fill_sheet(sheet: Any, columns: list[str], rows: list[list[object]]) -> None:
     sheet.freeze_panes = "C2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(rows) + 1}"
     for number, name in enumerate(columns, 1):
@@ -83,11 +104,6 @@ def _write_workbook(path: Path, columns: list[str], rows: list[list[object]]) ->
         sheet.append(
             [(text(cell) if cell else None) if isinstance(cell, str) else cell for cell in row]
         )
-    dated = io.BytesIO()
-    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
-    with zipfile.ZipFile(dated) as parts, zipfile.ZipFile(path, "w") as archive:
-        for name in parts.namelist():
-            archive.writestr(zipfile.ZipInfo(name), parts.read(name), zipfile.ZIP_DEFLATED)
 
 
 def _as_json(site: Site) -> dict[str, object]:
@@ -103,9 +119,11 @@ def _as_json(site: Site) -> dict[str, object]:
             for name, metric in site.metrics.items()
         },
         "pairs": {board.id: _board_as_json(board) for board in site.boards.values()},
+        "overall": site.ranking.overall,
         "agreement": site.agreement,
         "exclusions": [
-            {"pair": e.pair, "system": e.system, "reason": e.reason} for e in site.exclusions
+            {"pair": e.pair, "system": e.system, "reason": e.reason, "set": e.test_set}
+            for e in site.exclusions
         ],
     }
 
@@ -114,6 +132,11 @@ def _board_as_json(board: BoardView) -> dict[str, object]:
     ranking = board.ranking
     return {
         "title": board.title,
+        "set": board.test_set,
+        "pair": board.plan.board.pair,
+        "ranking": board.config.ranking,
+        "missing_scores": board.config.missing_scores,
+        "weights": {name: board.config.weights.get(name, 1) for name in board.plan.metrics.ranked},
         "status": "final" if board.is_final else "preliminary",
         "segments": len(board.plan.segments),
         "sha256": board.fingerprints,
@@ -127,5 +150,6 @@ def _board_as_json(board: BoardView) -> dict[str, object]:
             for one, of_one in ranking.correlations.items()
         },
         "systems": board.rows,
+        "other_runs": ranking.other_runs,
         "human": ranking.human,
     }

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from mtrank.model.plan import SystemInfo
-from mtrank.model.ranking import Standing
-from mtrank.render.display import HEAT_STEPS, arrow, fixed, rank_range
+from mtrank.model.ranking import Run, Standing
+from mtrank.problems import count
+from mtrank.render.display import HEAT_STEPS, arrow, fixed, interval, rank_range
 from mtrank.render.human import HumanTable
-from mtrank.render.site import BoardView, Site
+from mtrank.render.site import BoardView, SetView, Site
 from mtrank.render.slugs import slugs
 from mtrank.render.tex import escape
 from mtrank.runtime.package import VERSION
@@ -34,6 +35,31 @@ def tables(site: Site, board: BoardView) -> str:
     return "\n".join([f"% Needs {PREAMBLE}", *both, ""])
 
 
+def overall_table(site: Site, view: SetView) -> str:
+    has_ranges = view.ranked[0].interval is not None
+    headings = ["Place", f"Mean {view.label} {arrow(view.metric) if view.metric else '↓'}"]
+    headings += ["Interval", "Rank range"] * has_ranges + ["Track"] * view.has_tracks
+    rows = []
+    for row in view.ranked:
+        assert row.among_all
+        cells = [
+            site.overall_name(row),
+            str(row.among_all.place),
+            fixed(row.score or 0, view.decimals),
+        ]
+        if row.interval:
+            cells += [interval(row.interval, view.decimals), rank_range(row.among_all)]
+        cells += [row.track] * view.has_tracks
+        rows.append(f"{{}}{' & '.join(map(escape, cells))} \\\\")
+    title = " ".join(filter(None, ["Overall", view.title and f"({view.title})"]))
+    status = "final" if view.is_final else "preliminary"
+    words = f"{site.config.name}: {status} overall ranking, over {len(view.boards)} language pairs."
+    if view.apart:
+        words += f" Not ranked, for lack of some pairs: {count(len(view.apart), 'system')}."
+    caption = rf"\caption{{{escape(words)}}}\label{{tab:overall{view.suffix.replace('_', '-')}}}"
+    return "\n".join([f"% Needs {PREAMBLE}", *_floats(title, headings, rows, caption), ""])
+
+
 def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
     headings = ["Rank range"] * human.has_ranges + [f"{human.label} {human.arrow}"]
     headings += ["Interval"] * human.has_ranges + ["HTER ↓"] * human.has_hter + ["AutoRank ↓"]
@@ -46,24 +72,32 @@ def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
         cells.append(fixed(row.standing.autorank) if row.standing else "")
         rows.append(_line(row.info, cells, row.starts_cluster))
     kind = "final human ranking" if board.is_final else "human ranking so far"
-    words = f"{site.config.name}: {kind}, {board.title}. {site.config.human_caveat}".strip()
+    words = f"{site.config.name}: {kind}, {board.title}. {board.config.human_caveat}".strip()
     if human.has_ranges:
         test = "Wilcoxon tests by domain" if human.ranking.test == "wmt24" else "tests by document"
         words += f" Rank ranges come from {test}, and lines separate clusters."
     caption = rf"\caption{{{escape(words)}}}\label{{tab:human-{board.id.replace('_', '-')}}}"
-    return _floats(board, headings, rows, caption)
+    return _floats(board.title, headings, rows, caption)
 
 
 def _automatic_table(site: Site, board: BoardView) -> list[str]:
     headings = ["LP supported", "Params (B)", *["Humeval"] * board.has_humeval, "AutoRank ↓"]
     headings += ["Rank range"] * board.has_intervals
     headings += [f"{metric.label} {arrow(metric)}" for metric in board.metrics.values()]
-    return _floats(board, headings, [_row(board, row) for row in board.rows], _caption(site, board))
+    rows = [
+        line
+        for row in [*board.rows, None]
+        for line in [
+            *([_row(board, row)] if row else []),
+            *(_run(board, run) for run in board.runs_under(row)),
+        ]
+    ]
+    return _floats(board.title, headings, rows, _caption(site, board))
 
 
-def _floats(board: BoardView, headings: list[str], rows: list[str], caption: str) -> list[str]:
+def _floats(name: str, headings: list[str], rows: list[str], caption: str) -> list[str]:
     """Make a float, or several where one would run off the page."""
-    title, lines = escape(board.title), []
+    title, lines = escape(name), []
     for first in range(0, len(rows), ROWS_PER_TABLE):
         lines += [
             r"\begin{table*}[tp]",
@@ -104,6 +138,14 @@ def _row(board: BoardView, row: Standing) -> str:
     return _line(row.info, cells, row.system in board.cluster_starts)
 
 
+def _run(board: BoardView, run: Run) -> str:
+    cells = ["", escape(run.info.params_b) or "?", *[""] * board.has_humeval]
+    cells += [f"$({fixed(run.autorank)})$", *[""] * board.has_intervals]
+    cells += [f"${fixed(run.scores[name], m.decimals)}$" for name, m in board.metrics.items()]
+    name = rf"\quad\textit{{{escape(run.info.display_name)}}}"
+    return f"{' & '.join([name, *cells])} \\\\"
+
+
 def _line(info: SystemInfo, cells: list[str], starts_cluster: bool) -> str:
     name = r"$\blacktriangle$ " * info.organizer + escape(info.display_name)
     name += r" \textit{(track unknown)}" * info.is_track_unknown
@@ -128,6 +170,8 @@ def _caption(site: Site, board: BoardView) -> str:
     if board.has_intervals and (resampling := board.ranking.resampling):
         test = rf"a paired bootstrap over {resampling.unit}s ($p<0.05$)"
         sentences.append(f"Rank ranges come from {test}, and lines separate clusters.")
+    if board.ranking.other_runs:
+        sentences.append("Runs in italics have no place, and move no other.")
     if extra := [board.metrics[name].label for name in board.plan.metrics.extra]:
         sentences.append(escape(f"Not part of AutoRank: {', '.join(extra)}."))
     return rf"\caption{{{' '.join(sentences)}}}\label{{tab:{board.id.replace('_', '-')}}}"

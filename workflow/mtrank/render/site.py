@@ -8,7 +8,7 @@ from mtrank.config.render import RenderSettings
 from mtrank.metrics.base import Metric
 from mtrank.model import leaderboard, records
 from mtrank.model.plan import SystemInfo
-from mtrank.model.ranking import BoardRanking, Ranking, Standing
+from mtrank.model.ranking import BoardRanking, OverallRanking, OverallRow, Ranking, Run, Standing
 from mtrank.problems import Problem
 from mtrank.render.anonymity import Disguise
 from mtrank.render.display import heat
@@ -29,7 +29,16 @@ class BoardView:
     def __init__(self, ranking: BoardRanking, config: RenderSettings, disguise: Disguise) -> None:
         self._disguise = disguise
         self.ranking, self.plan, self.rows = ranking, ranking.plan, ranking.standings
-        self.id, self.title = self.plan.board.id, self.plan.board.title
+        board = self.plan.board
+        own_title = set_title(config, board.test_set)
+        self.config = config = config.at(board)
+        self.id, self.test_set = board.id, board.test_set
+        self.languages = [config.name_of(language) for language in board.languages]
+        self.pair_title = self.title = " → ".join(self.languages)
+        if board.test_set:
+            self.title += f" ({own_title})"
+        self.quotas, self.scale_to = config.quotas_of(board), config.scale_of(board)
+        self.has_teams = any(row.info.team for row in ranking.runs)
         self.metrics = {name: config.metric(name) for name in self.plan.metrics.shown}
         self.is_final = config.is_final(self.plan.board)
         self.human = ranking.human and HumanTable(ranking.human, self.rows, self.is_final)
@@ -76,6 +85,11 @@ class BoardView:
         wins = {row.system: set(row.certainty.beats) for row in self.rows if row.certainty}
         return {a: {b: (b in wins[a]) - (a in wins[b]) for b in wins if b != a} for a in wins}
 
+    def runs_under(self, row: Standing | None) -> list[Run]:
+        """List the runs without a place that follow their team's best row or, for None, no row."""
+        leaders = {own.info.team: own for own in reversed(self.rows) if own.info.team}
+        return [run for run in self.ranking.other_runs if leaders.get(run.info.team) is row]
+
     def peers(self, row: Standing) -> list[Standing]:
         """Give the systems that cannot be told apart from this one."""
         return [rival for rival in self.rows if self.verdicts[row.system].get(rival.system) == 0]
@@ -103,11 +117,61 @@ class System:
     id: str
     info: SystemInfo  # as in its first pair
     rows: dict[str, Standing] = field(default_factory=dict)  # by pair
+    runs: dict[str, Run] = field(default_factory=dict)  # where it has no place
     warnings: dict[str, list[Problem]] = field(default_factory=dict)  # by pair; "" for all
 
     def values_of(self, attribute: str) -> list[object]:
         """Give the distinct values of a piece of metadata, which may differ by pair."""
-        return list(dict.fromkeys(getattr(row.info, attribute) for row in self.rows.values()))
+        rows: list[Standing | Run] = [*self.rows.values(), *self.runs.values()]
+        return list(dict.fromkeys(getattr(row.info, attribute) for row in rows))
+
+
+class SetView:
+    def __init__(
+        self,
+        name: str,
+        config: RenderSettings,
+        boards: list[BoardView],
+        overall: OverallRanking | None,
+    ) -> None:
+        self.name, self.boards, self.config = name, boards, config.of_set(name)
+        self.title, self.suffix = set_title(config, name), name and f"-{name}"
+        self.overall = overall if len(boards) > 1 else None
+        self.is_final = all(board.is_final for board in boards)
+        self.metric = boards[0].metrics.get(overall.by) if overall else None
+        self.label = self.metric.label if self.metric else "AutoRank"
+        self.decimals = self.metric.decimals + 1 if self.metric else 2
+        rows = overall.rows if overall else []
+        self.ranked = [row for row in rows if row.among_all]
+        self.apart = [row for row in rows if not row.among_all]
+        self.has_tracks = len({row.track for row in self.ranked}) > 1
+        self.by_pair = {tuple(board.plan.board.pair.split("-")): board for board in boards}
+        self.sources, self.targets = (
+            dict(
+                sorted(
+                    ((codes[side], b.languages[side]) for codes, b in self.by_pair.items()),
+                    key=lambda x: x[::-1],
+                )
+            )
+            for side in (0, 1)
+        )
+        # Many pairs among few languages read better as a matrix than as a list.
+        self.is_matrix = min(len(self.sources), len(self.targets)) > 3 and (
+            3 * len(boards) > len(self.sources) * len(self.targets)
+        )
+
+    def best(self, board: BoardView) -> float:
+        """Give the board's best score on the metric of the overall ranking."""
+        assert self.metric
+        choose = max if self.metric.higher_is_better else min
+        return choose(row.scores[self.metric.id] for row in board.rows)
+
+    def row_of(self, system: str) -> OverallRow | None:
+        return next((row for row in self.ranked if system in row.runs.values()), None)
+
+
+def set_title(config: RenderSettings, name: str) -> str:
+    return (config.sets[name].title if name in config.sets else "") or name
 
 
 class Site:
@@ -126,19 +190,36 @@ class Site:
         for board in self.boards.values():
             for row in board.rows:
                 systems.setdefault(row.system, System(row.system, row.info)).rows[board.id] = row
+            for run in board.ranking.other_runs:
+                systems.setdefault(run.system, System(run.system, run.info)).runs[board.id] = run
         for problem in ranking.problems:
             if problem.system in systems:
-                systems[problem.system].warnings.setdefault(problem.pair, []).append(problem)
+                systems[problem.system].warnings.setdefault(problem.board, []).append(problem)
+        self.ranking, names = ranking, dict.fromkeys(b.test_set for b in self.boards.values())
+        overall = {own.test_set: own for own in ranking.overall}
+        self.sets = [
+            SetView(
+                name,
+                config,
+                [b for b in self.boards.values() if b.test_set == name],
+                overall.get(name),
+            )
+            for name in names
+        ]
+        # Those that entered most come first, so that a few good pairs do not look like a lead.
         places = ranking.typical_places()
-        self.systems = {
-            name: systems[name] for name in sorted(sorted(places), key=places.__getitem__)
-        }
+        order = sorted(systems, key=lambda n: (-len(systems[n].rows), places.get(n, 1), n))
+        self.systems = {name: systems[name] for name in order}
         self.slugs = slugs(systems)
         self.browsable = {
             board.id
             for board in self.boards.values()
             if config.site.publish_text and records.corpus_file(board.plan.board).exists()
         }
+
+    def overall_name(self, row: OverallRow) -> str:
+        is_team = set(row.runs.values()) != {row.system}
+        return row.system if is_team else self.systems[row.system].info.display_name
 
     def signatures(self, metric: str) -> dict[str, list[BoardView]]:
         """Give the pairs in which the metric has each of its signatures."""

@@ -18,8 +18,7 @@ from mtrank.runtime.progress import progress
 def run(config: RenderSettings) -> None:
     private = records.load(Ranking, layout.RANKING)
     disguise = Disguise(config.site, private, _harmless(config, private))
-    public = config.model_copy(update={"human_caveat": disguise.conceal(config.human_caveat)})
-    site = Site(public, disguise.apply(private), disguise)
+    site = Site(_concealed(config, disguise), disguise.apply(private), disguise)
     with publishing(layout.SITE) as folder:
         pages = Pages(site, folder)
         for board in progress(private.boards, "Site", " pairs"):
@@ -31,7 +30,20 @@ def run(config: RenderSettings) -> None:
         disguise.secrets.refuse_leaks(folder)
     layout.ALIASES.unlink(missing_ok=True)
     if disguise.aliases:
-        write_table(layout.ALIASES, ("system", "alias"), list(disguise.aliases.items()))
+        write_table(
+            layout.ALIASES,
+            ("system", "alias"),
+            [*disguise.aliases.items(), *disguise.teams.items()],
+        )
+
+
+def _concealed(config: RenderSettings, disguise: Disguise) -> RenderSettings:
+    """Withhold anonymous names from the organizers' own prose."""
+    prose = {
+        key: disguise.conceal(getattr(config, key)) for key in ("human_caveat", "introduction")
+    }
+    sets = {name: _concealed(own, disguise) for name, own in config.sets.items()}
+    return config.model_copy(update={**prose, "sets": sets})
 
 
 def _harmless(config: RenderSettings, ranking: Ranking) -> set[str]:
@@ -41,6 +53,9 @@ def _harmless(config: RenderSettings, ranking: Ranking) -> set[str]:
         if metric.id in config.active_metrics():
             found |= {metric.id, metric.label, f"model:{getattr(metric, 'model', '')}"}
     for board in ranking.boards:
-        found |= {*(each.name for each in board.plan.board.languages), *board.plan.segments.domains}
+        found |= {
+            *(config.name_of(each) for each in board.plan.board.languages),
+            *board.plan.segments.domains,
+        }
         found |= set(board.plan.segments.documents if config.site.publish_text else [])
     return found

@@ -31,7 +31,7 @@ class Portions:
 
     def __iter__(self) -> Iterator[Corpus]:
         made, ignores = 0, self.metric.references is References.UNUSED
-        for corpus in self.corpora:
+        for corpus in map(self.metric.view_of, self.corpora):
             left_out, groups = set(self.metric.leaves_out(corpus)), defaultdict(list)
             for at, names in enumerate(corpus.references_at()):
                 if at not in left_out:
@@ -50,7 +50,13 @@ class Portions:
             parts.append(measured)
             if cut := self._cuts.get(number):
                 job.advance(len(cut.left_out) * len(measured.values))
-                yield self._join(parts, cut) if parts[1:] or cut.left_out else measured
+                whole = self._join(parts, cut) if parts[1:] or cut.left_out else measured
+                chosen = ",".join(self.metric.use_references)
+                yield (
+                    replace(whole, signature=f"{whole.signature}|refs:{chosen}")
+                    if chosen
+                    else whole
+                )
                 parts = []
 
     def _join(self, parts: list[Measurement], cut: _Cut) -> Measurement:

@@ -37,12 +37,12 @@ def survey(
 
 def preflight(
     work: Workload, cache: Path, budget_usd: float, uses_conda: bool = False
-) -> dict[str, float]:
+) -> dict[Metric, float]:
     """Check the metrics, and give each its share of the budget, so that jobs need not confer."""
     problems: list[Problem] = []
     checked = {metric: corpora for metric, corpora in work.items() if metric.needs_preflight}
     estimates = survey(checked, cache, budget_usd, problems, uses_conda)
     stop_on_errors(problems)
-    costs = {metric.id: estimate.usd for metric, estimate in estimates.items() if estimate.usd}
+    costs = {metric: estimate.usd for metric, estimate in estimates.items() if estimate.usd}
     spare = budget_usd - sum(costs.values())
-    return {name: cost + spare / len(costs) for name, cost in costs.items()}
+    return {metric: cost + spare / len(costs) for metric, cost in costs.items()}

@@ -1,12 +1,14 @@
 """From results/collected/ to one metric's scores in results/scores/."""
 
 import json
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from mtrank.config.metrics import PreflightSettings, ScoreSettings
+from mtrank.config.metrics import MetricDefinitions, PreflightSettings, ScoreSettings
 from mtrank.files import layout
+from mtrank.metrics.base import Metric
 from mtrank.metrics.summary import from_measurement
 from mtrank.model import records
 from mtrank.model.corpus import Corpus
@@ -36,37 +38,45 @@ class _StoredCorpora:
                 yield records.load(Corpus, records.corpus_file(plan.board)).select(positions)
 
 
+def variants(config: MetricDefinitions, plan: Plan, name: str) -> dict[Metric, list[BoardPlan]]:
+    """Group the boards that need a metric by the options that they give it."""
+    groups: dict[Metric, list[BoardPlan]] = {}
+    for own in plan.boards_to_compute(name):
+        groups.setdefault(config.at(own.board).metric(name), []).append(own)
+    return groups
+
+
 def run_preflight(config: PreflightSettings, uses_conda: bool) -> None:
-    """Write which metrics have anything to compute, and what each may spend."""
+    """Write which metrics have anything to compute, and what each of their variants may spend."""
     plan = records.load(Plan, layout.PLAN)
-    work = {
-        metric: _StoredCorpora(boards)
-        for name, metric in config.active_metrics().items()
-        if (boards := plan.boards_to_compute(name))
+    needed = {
+        name: own for name in config.active_metrics() if (own := variants(config, plan, name))
     }
-    allowances = preflight(work, config.cache.expanduser(), config.budget_usd, uses_conda)
-    layout.ALLOWANCES.write_text(json.dumps({m.id: allowances.get(m.id, 0.0) for m in work}))
+    work = {m: _StoredCorpora(boards) for own in needed.values() for m, boards in own.items()}
+    shares = preflight(work, config.cache.expanduser(), config.budget_usd, uses_conda)
+    allowances = {name: [shares.get(metric, 0.0) for metric in own] for name, own in needed.items()}
+    layout.ALLOWANCES.write_text(json.dumps(allowances))
 
 
 def run(config: ScoreSettings, name: str, threads: int, part: int = 0, parts: int = 1) -> None:
     """Score all boards with one metric. One of several parts only fills the cache."""
-    boards = records.load(Plan, layout.PLAN).boards_to_compute(name)
-    metric, corpora = config.metric(name), _StoredCorpora(boards, part, parts)
-    allowance = json.loads(layout.ALLOWANCES.read_text()).get(name) if metric.is_costly else 0.0
-    job = Job(threads, config.cache.expanduser(), allowance, recurs=True)
-    total = sum(len(plan.systems) * len(corpora.positions(plan)) for plan in boards)
-    measurements = measure_with_progress(metric, corpora, total, job) if total else iter([])
-    if parts > 1:
-        for _ in measurements:
-            pass
-        return
-    (layout.SCORES / name).mkdir(parents=True, exist_ok=True)
-    problems = []
-    for plan, measured in zip(boards, measurements, strict=True):
-        scores = from_measurement(metric, plan.board, list(plan.systems), measured)
-        problems += scores.coverage_problems(config.max_missing_share)
-        records.save(scores, path := records.scores_file(name, plan.board))
-        if measured.spans is not None:
-            spans = ErrorSpans(dict(zip(plan.systems, measured.spans, strict=True)))
-            records.save(spans, records.spans_file(path))
+    problems, groups = [], variants(config, records.load(Plan, layout.PLAN), name)
+    for number, (metric, boards) in enumerate(groups.items()):
+        usd = json.loads(layout.ALLOWANCES.read_text())[name][number] if metric.is_costly else 0.0
+        job = Job(threads, config.cache.expanduser(), usd, recurs=True)
+        corpora = _StoredCorpora(boards, part, parts)
+        total = sum(len(plan.systems) * len(corpora.positions(plan)) for plan in boards)
+        measurements = measure_with_progress(metric, corpora, total, job) if total else iter([])
+        if parts > 1:
+            deque(measurements, maxlen=0)
+            continue
+        for plan, measured in zip(boards, measurements, strict=True):
+            scores = from_measurement(metric, plan.board, list(plan.systems), measured)
+            problems += scores.coverage_problems(config.at(plan.board).max_missing_share)
+            records.save(scores, path := records.scores_file(name, plan.board))
+            if measured.spans is not None:
+                spans = ErrorSpans(dict(zip(plan.systems, measured.spans, strict=True)))
+                records.save(spans, records.spans_file(path))
+    if parts == 1:
+        (layout.SCORES / name).mkdir(parents=True, exist_ok=True)
     stop_on_errors(problems)

@@ -35,8 +35,10 @@ def score_corpora(
     warn: Warn = print_report,
 ) -> dict[Metric, list[Scores]]:
     """Score the corpora. A config lends its metrics, cache and budget, inside its folder."""
-    metrics = list(map(config.metric if config else find_metric, dict.fromkeys(names)))
-    for metric, corpus in product(metrics, corpora):
+    work: dict[Metric, list[Corpus]] = {}
+    for name, corpus in product(dict.fromkeys(names), corpora):
+        metric = config.at(corpus.board).metric(name) if config else find_metric(name)
+        work.setdefault(metric, []).append(corpus)
         parse_pair(corpus.pair)
         if obstacle := metric.obstacle_in(corpus):
             raise MtrankError(Problem("no-scores", f"No {metric.id} scores: {obstacle}."))
@@ -45,11 +47,11 @@ def score_corpora(
     cache = config.cache.expanduser() if config else user_cache_path("mtrank")
     if budget_usd is None:
         budget_usd = config.budget_usd if config else DEFAULT_BUDGET_USD
-    allowances = preflight(dict.fromkeys(metrics, corpora), cache, budget_usd)
+    allowances = preflight(work, cache, budget_usd)
     limit = config.max_missing_share if config else DEFAULT_MISSING_SHARE
     rule, results = config.missing_scores if config else "worst", {}
-    for metric in metrics:
-        job = Job(usable_cores(), cache, allowances.get(metric.id, 0.0))
+    for metric, corpora in work.items():
+        job = Job(usable_cores(), cache, allowances.get(metric, 0.0))
         measure = measure_elsewhere if metric.interpreter() else measure_with_progress
         measured = measure(metric, corpora, sum(corpus.size for corpus in corpora), job)
         found = [

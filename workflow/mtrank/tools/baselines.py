@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mtrank.collect.folder import Folder, read_folder
 from mtrank.collect.formats.inputs import Testset
+from mtrank.collect.sets import choose_set, files_by_set
 from mtrank.config.task import Config
 from mtrank.files import layout
 from mtrank.files.textfiles import write_whole
@@ -34,11 +35,11 @@ class _Translation:
 
     def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[list[str]]]]]:
         for testset in self.testsets:
-            yield testset.pair, (self._document(testset, at) for at in testset.segments.groups())
+            yield testset.pair, (self._document(testset, at) for at in _documents(testset))
 
     def read(self, testset: Testset, archive: Archive) -> list[str]:
         replies, texts = Replies(archive, testset.pair), [""] * len(testset.sources)
-        for positions in testset.segments.groups():
+        for positions in _documents(testset):
             translated = replies.outcome(self._document(testset, positions))
             for position, text in zip(positions, translated, strict=True):
                 texts[position] = text
@@ -63,18 +64,30 @@ class _Translation:
         return answer_of(reply.text) if reply.status == "complete" else ""
 
 
+def _documents(testset: Testset) -> list[list[int]]:
+    """List the positions in each document that have a source to translate."""
+    kept = ([at for at in own if testset.sources[at].strip()] for own in testset.segments.groups())
+    return list(filter(None, kept))
+
+
 def collect_baseline(
-    config: Config, system: str, pairs: Collection[str], overwrite: bool
+    config: Config,
+    system: str,
+    pairs: Collection[str],
+    overwrite: bool,
+    test_set: str | None = None,
 ) -> Iterator[str]:
     """Translate the test sets, write the submission, and yield the lines of a report."""
     translator, cache = config.baseline(system), config.cache.expanduser()
-    folder = read_folder(layout.DATA, config)
+    sets = files_by_set(layout.DATA, config, [])
+    name = choose_set(test_set, sets)
+    folder = read_folder(sets[name], config.of_set(name), name)
     testsets = _choose_testsets(folder, pairs)
     prompt = load_prompt(translator.prompt, "translate", ("translate",))
     work, archive = _Translation(translator, prompt, testsets), Archive(cache, translator)
     for testset in testsets:
-        path = _output_file(testset.pair, system)
-        _refuse_namesakes(folder, testset.pair, system)
+        path = _output_file(testset.pair, system, name)
+        _refuse_namesakes(folder, testset.pair, system, path)
         own = replace(work, testsets=[testset])
         if path.exists() and not overwrite and estimate(archive, own).calls:
             raise _is_taken(path)
@@ -93,7 +106,7 @@ def collect_baseline(
         lines = [testset.canary or ""] + [""] * (testset.line_count - 1)
         for line, text in zip(testset.lines, texts, strict=True):
             lines[line - 1] = re.sub(r"\s*\n\s*", " ", text.strip())
-        path = _output_file(testset.pair, system)
+        path = _output_file(testset.pair, system, name)
         content = "".join(f"{line}\n" for line in lines).encode(errors="replace")
         if path.exists() and path.read_bytes() != content and not overwrite:
             raise _is_taken(path)
@@ -103,7 +116,7 @@ def collect_baseline(
 
 
 def _choose_testsets(folder: Folder, pairs: Collection[str]) -> list[Testset]:
-    testsets = folder.texts.testsets
+    testsets = {pair: own for pair, own in folder.texts.testsets.items() if own.has_sources}
     stop_on_errors([problem for problem in folder.problems if not problem.system])
     for pair in pairs or ([] if testsets else ["any pair"]):
         if pair not in testsets:
@@ -112,13 +125,15 @@ def _choose_testsets(folder: Folder, pairs: Collection[str]) -> list[Testset]:
     return [testsets[pair] for pair in dict.fromkeys(pairs or testsets)]
 
 
-def _output_file(pair: str, system: str) -> Path:
-    return layout.DATA / "system-outputs" / pair / f"{system}.txt"
+def _output_file(pair: str, system: str, test_set: str) -> Path:
+    return (
+        layout.DATA / (test_set and f"sets/{test_set}") / "system-outputs" / pair / f"{system}.txt"
+    )
 
 
-def _refuse_namesakes(folder: Folder, pair: str, system: str) -> None:
+def _refuse_namesakes(folder: Folder, pair: str, system: str, path: Path) -> None:
     for sent in folder.texts.submissions:
-        if (sent.pair, sent.system) == (pair, system) and sent.file != _output_file(pair, system):
+        if (sent.pair, sent.system) == (pair, system) and sent.file != path:
             cause, cure = f"It has a system named '{system}'.", "Remove it, or rename the baseline."
             raise MtrankError(Problem("repeated-system", cause, cure, sent.file, pair=pair))
 

@@ -7,11 +7,12 @@ Its receipt has the hashes of those manifests, of the receipts before it, and of
 
 import json
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from mtrank.collect.choice import role_of
 from mtrank.collect.names import list_files
@@ -22,6 +23,8 @@ from mtrank.config.render import RenderSettings
 from mtrank.config.task import Config
 from mtrank.files import layout
 from mtrank.files.cache import digest, file_digest
+from mtrank.metrics.catalog import look_up
+from mtrank.model.board import Board
 from mtrank.render.publish import MANIFEST, published_files
 from mtrank.runtime.package import PACKAGE
 
@@ -37,7 +40,9 @@ class Freshness:
 
     def __init__(self, config: Config) -> None:
         self.config, self.metrics = config, config.active_metrics()
-        self._roles = {path: role.kind for role, path in list_files(layout.DATA, [])}
+        files = list_files(layout.DATA, [])
+        self._roles = {path: role.kind for role, path in files}
+        self._has_flat_names = any(role.collection for role, _ in files)
         self.imports_scores = any("score" in kind for kind in self._roles.values())
 
     def score_jobs(self) -> list[str]:
@@ -77,17 +82,24 @@ class Freshness:
             scoring = digest([self._made_from(f"score/{name}") for name in self.metrics])
             return {"settings": config.only(PreflightSettings), "scoring": scoring}
         if stage == "score":
-            metric = self.metrics[job.partition("/")[2]]
-            own = {metric.id: config.define[metric.id]} if metric.id in config.define else {}
-            return {
-                "settings": config.only(ScoreSettings) | {"define": own},
-                "code": _code("scoring"),
-                "signature": metric.signature(),
-                "role": role_of(metric, config),
-                "texts": self._texts,
-            }
+            return self._scoring(job.partition("/")[2])
         group = RankSettings if stage == "rank" else RenderSettings
         return {"settings": config.only(group), "code": _code(stage)}
+
+    def _scoring(self, name: str) -> dict[str, object]:
+        signatures, roles = {}, {}
+        for board, scope in self.config.scopes().items():
+            if name in scope.define or look_up(name):
+                metric = scope.metric(name)
+                signatures[board] = (metric.signature(), metric.use_references)
+                roles[board] = role_of(metric, scope)
+        return {
+            "settings": _lean(self.config.only(ScoreSettings), name),
+            "code": _code("scoring"),
+            "signature": _distinct(signatures),
+            "role": _distinct(roles),
+            "texts": self._texts,
+        }
 
     @cached_property
     def _data(self) -> dict[str, str]:
@@ -101,13 +113,11 @@ class Freshness:
             f: self._data[f] for f, kind in kinds.items() if not kind.startswith(("human", "meta"))
         }
         settings = self.config.only(IntakeSettings)
-        # A pair's mere name in the config counts only for XML sources that name no target.
-        pairs = {
-            p: own
-            for p, own in settings.pop("pairs", {}).items()
-            if own or "xml testset" in kinds.values()
-        }
-        return digest(files, settings, pairs, _code("collect"))
+        # A name's mere presence counts for sets of flat names, and XML that names no target.
+        names = [*self.config.sets]
+        if "xml testset" not in kinds.values():
+            settings = _lean(settings)
+        return digest(files, settings, names * self._has_flat_names, _code("collect"))
 
     def _differences(self, job: str) -> list[Path]:
         try:
@@ -120,6 +130,28 @@ class Freshness:
         }
         found = _hashes([*map(Path, signed.keys() - wanted.keys()), *_outputs(job)]) | wanted
         return [Path(name) for name in sorted(found) if found[name] != signed.get(name)]
+
+
+def _lean(settings: dict[str, Any], metric: str = "") -> dict[str, Any]:
+    """Drop other metrics' definitions, and the pairs and sets that then say nothing new."""
+    lean = {key: value for key, value in settings.items() if key not in ("define", "pairs", "sets")}
+    own = {name: options for name, options in settings.get("define", {}).items() if name == metric}
+    pairs = {
+        p: kept for p, all_ in settings.get("pairs", {}).items() if (kept := _lean(all_, metric))
+    }
+    lean |= {key: value for key, value in (("define", own), ("pairs", pairs)) if value}
+    sets = {name: _lean(all_, metric) for name, all_ in settings.get("sets", {}).items()}
+    sets = {name: kept for name, kept in sets.items() if kept != lean}
+    return lean | ({"sets": sets} if sets else {})
+
+
+def _distinct(by_scope: Mapping[Board, object]) -> dict[str, object]:
+    """Keep the task's value, and each that differs from the one above it."""
+    return {
+        board.id: value
+        for board, value in by_scope.items()
+        if not board.id or value != by_scope.get(Board("", board.test_set if board.pair else ""))
+    }
 
 
 def last_overrides(task: Path = Path()) -> dict[str, object]:
@@ -149,7 +181,7 @@ def _outputs(job: str) -> list[Path]:
         ]
     single = {
         "preflight": [layout.ALLOWANCES],
-        "rank": [layout.RANKING, layout.LEADERBOARD, layout.PROBLEMS],
+        "rank": [layout.RANKING, layout.LEADERBOARD, layout.OVERALL, layout.PROBLEMS],
     }
     return single.get(stage) or layout.files_under(
         layout.SCORES / metric if metric else layout.COLLECTED

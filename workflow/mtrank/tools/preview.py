@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from mtrank.collect.boards import Collected
 from mtrank.collect.candidate import read_candidate
 from mtrank.collect.checks.unicode import match_unicode
 from mtrank.collect.formats.inputs import Submission
-from mtrank.collect.stage import Collected, collect
+from mtrank.collect.stage import collect
 from mtrank.config.task import Config, load_config
 from mtrank.files import layout
 from mtrank.metrics.base import Metric
@@ -53,18 +54,19 @@ class _Entry:
 
 
 def preview(
-    file: Path, task: Path, pair: str | None, metrics: list[str] | None
+    file: Path, task: Path, pair: str | None, metrics: list[str] | None, test_set: str | None = None
 ) -> tuple[list[Preview], list[Problem]]:
     """Give a preview for each pair of the file, and the warnings about it."""
-    config = load_config(task / layout.CONFIG, {"metrics": metrics} if metrics else {})
-    fallback = {"low_resource_metric": config.fallback_metric()}
-    config = config.model_copy(update={"extra_metrics": [], **fallback})
-    candidate = read_candidate(file, task, config, pair)
+    config = load_config(task / layout.CONFIG)
+    if metrics:
+        config = config.ranked_by(metrics)
+    candidate = read_candidate(file, task, config, pair, test_set)
     with contextlib.chdir(task):
         collected, freshness = _collect(config), Freshness(config)
         # Whatever can stop a pair does so before any pair is paid for.
         entries = [
-            _prepare(freshness, submission, collected) for submission in candidate.submissions
+            _prepare(freshness, submission, candidate.test_set, collected)
+            for submission in candidate.submissions
         ]
         scores = _score(config, entries)
     previews = [_rank(config, entry, scores[entry.plan.board]) for entry in entries]
@@ -80,9 +82,13 @@ def _collect(config: Config) -> Collected:
         raise
 
 
-def _prepare(freshness: Freshness, submission: Submission, collected: Collected) -> _Entry:
+def _prepare(
+    freshness: Freshness, submission: Submission, test_set: str, collected: Collected
+) -> _Entry:
     pair = submission.pair
-    plan = next((plan for plan in collected.plan.boards if plan.board.pair == pair), None)
+    plan = next(
+        (plan for plan in collected.plan.boards if plan.board == Board(pair, test_set)), None
+    )
     if not plan or not plan.systems.keys() - {submission.system}:
         raise MtrankError(replace(_NO_RIVALS, pair=pair))
     plan = replace(plan, metrics=replace(plan.metrics, extra=[]))
@@ -96,14 +102,15 @@ def _prepare(freshness: Freshness, submission: Submission, collected: Collected)
     }
     rivals = replace(corpus, translations=others)
     own = replace(corpus, translations={submission.system: submission.translations})
-    own, found = match_unicode(own, freshness.config.unicode)
+    own, found = match_unicode(own, freshness.config.at(plan.board).unicode)
     submission = replace(submission, translations=own.translations[submission.system])
     scores = {name: _scores_of(freshness, name, rivals) for name in plan.metrics.ranked}
     return _Entry(submission, plan, rivals, scores, found)
 
 
 def _scores_of(freshness: Freshness, name: str, rivals: Corpus) -> Scores:
-    metric, path = freshness.metrics[name], records.scores_file(name, rivals.board)
+    metric = freshness.config.at(rivals.board).metric(name)
+    path = records.scores_file(name, rivals.board)
     # A preview has its own list of metrics, and the signature has all settings that move a score.
     if path.exists() and freshness.is_current(f"score/{name}", ignoring=("role", "settings")):
         return records.load(Scores, path)
@@ -151,5 +158,6 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
         scores[metric.id] = summarize(
             metric, plan.board, old.signature, [*rivals, system], rows, own.left_out
         )
-    joined = replace(plan, systems={system: SystemInfo(system)} | plan.systems)
+    info = replace(plan.systems.get(system, SystemInfo(system)), team="", is_primary=True)
+    joined = replace(plan, systems=plan.systems | {system: info})
     return Preview(system, system in plan.systems, list(new), rank_board(config, joined, scores))

@@ -3,12 +3,12 @@
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
+from contextlib import chdir, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mtrank.files import layout
-from mtrank.problems import MtrankError, Problem
+from mtrank.problems import MtrankError, Problem, require
 from mtrank.runtime import package
 
 if TYPE_CHECKING:
@@ -71,8 +71,16 @@ def inside(task: Path, overrides: Mapping[str, object] | None = None) -> Iterato
         yield load_config(layout.CONFIG, overrides)
 
 
-def settings_of(task: Path | None) -> AbstractContextManager["Config | None"]:
-    return inside(task) if task else nullcontext()
+@contextmanager
+def settings_of(task: Path | None, test_set: str | None = None) -> Iterator["Config | None"]:
+    """Work inside a task, if one is named, with the settings of one of its sets."""
+    require(task or not test_set, "A set is one of a task's. Name that task too.")
+    with inside(task) if task else nullcontext() as config:
+        if config and test_set:
+            from mtrank.collect.sets import choose_set, files_by_set
+
+            config = config.of_set(choose_set(test_set, files_by_set(layout.DATA, config, [])))
+        yield config
 
 
 def require_task(task: Path, cure: str = "Start one with: mtrank init DIR") -> None:

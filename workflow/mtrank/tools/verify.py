@@ -16,7 +16,9 @@ from mtrank.problems import MtrankError, Problem
 from mtrank.scoring.standalone import score_corpora
 
 
-def differences(config: Config, name: str, pairs: Collection[str], size: int) -> dict[str, Floats]:
+def differences(
+    config: Config, name: str, pairs: Collection[str], size: int, test_set: str | None
+) -> dict[str, Floats]:
     """Give by pair how far each sampled score is from the imported one."""
     collected = collect(config, layout.DATA)
     corpora = {board: corpus for board, corpus in collected.corpora.items() if corpus.translations}
@@ -25,15 +27,17 @@ def differences(config: Config, name: str, pairs: Collection[str], size: int) ->
         for scores in collected.imported
         if scores.metric == name and scores.by_segment is not None and scores.board in corpora
         if scores.board.pair in pairs or not pairs
+        if test_set in (None, scores.board.test_set)
     ]
     if not samples:
         cause = f"No pair has both translations and imported {name} scores by segment."
         cure = "Import WMT25 from a copy that has its test set."
         raise MtrankError(Problem("nothing-to-verify", cause, cure))
-    [results] = score_corpora([name], [corpus for corpus, _ in samples], config).values()
+    groups = score_corpora([name], [corpus for corpus, _ in samples], config).values()
+    results = {scores.board: scores for group in groups for scores in group}
     return {
-        scores.board.id: np.abs(np.ravel(np.asarray(scores.by_segment)) - expected)
-        for scores, (_, expected) in zip(results, samples, strict=True)
+        corpus.board.id: np.abs(np.ravel(np.asarray(results[corpus.board].by_segment)) - expected)
+        for corpus, expected in samples
     }
 
 

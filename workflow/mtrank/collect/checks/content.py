@@ -42,7 +42,7 @@ def check_content(
             *sample.order.check(submission.translations, submission.lines),
             *check_plainness(
                 submission.translations,
-                testset.sources,
+                testset.sources * testset.has_sources,
                 [*testset.references.values()],
                 sample.positions,
             ),
@@ -71,6 +71,8 @@ def _empty(submission: Submission, testset: Testset, tolerated: float) -> Iterat
 
 
 def _copied_source(submission: Submission, testset: Testset) -> Iterator[Finding]:
+    if not testset.has_sources:
+        return
     pairs = zip(testset.sources, submission.translations, strict=True)
     copied = sum(source.strip() == text.strip() != "" for source, text in pairs)
     if copied > _COPIED_SHARE * len(testset.sources):

@@ -33,6 +33,8 @@ class Testset:
     # For each document that has blank sources: where each of its segments as written stands among
     # the scored ones, or None for a blank one.
     gapped: dict[DocumentKey, list[int | None]] = field(default_factory=dict)
+    has_sources: bool = True  # or else the references stand in for them
+    is_parallel: bool = False  # other pairs have the same segments in other languages
 
     def as_written(self, key: DocumentKey) -> Sequence[int | None]:
         return self.gapped.get(key) or self.documents[key]

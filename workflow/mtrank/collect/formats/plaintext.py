@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from mtrank.collect.formats.inputs import CANARY, Submission, Testset
@@ -18,19 +19,24 @@ _SGML = re.compile(
 
 def read_testset(
     pair: str,
-    source: Path,
+    source: Path | None,
     references: dict[str, Path],
     documents: Path | None,
     problems: list[Problem],
 ) -> Testset:
     """Read a pair's files. Faults outside the sources go to `problems`, and stop nothing."""
-    bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
+    if source:
+        bare = bare_testset(pair, source, without_trailing_blanks(read_lines(source)))
+    else:
+        rows = zip_longest(*map(read_lines, references.values()), fillvalue="")
+        lines = without_trailing_blanks([next(filter(str.strip, row), "") for row in rows])
+        bare = replace(bare_testset(pair, min(references.values()), lines), has_sources=False)
     texts = {}
     for name, path in references.items():
         texts[name] = ["?"] * len(bare.sources)  # so that a faulty one is not also called absent
         with gather(problems, pair):
             texts[name] = _read_aligned(path, bare)
-            refuse_columns(texts[name], bare.sources, path)
+            refuse_columns(texts[name], bare.sources if source else [], path)
     segments = bare.segments
     if documents:
         with gather(problems, pair):

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from mtrank.collect.formats.inputs import Testset
 from mtrank.config.collect import IntakeSettings, Unscored
-from mtrank.files import layout
 from mtrank.model.segments import pick
-from mtrank.problems import Problem, suggest
 
 TEST_SUITES = "testsuites"
 
@@ -15,7 +13,7 @@ TEST_SUITES = "testsuites"
 class Subsets:
     def __init__(self, config: IntakeSettings) -> None:
         self._config = config
-        self._seen: dict[tuple[str, str], set[str]] = defaultdict(set)  # by pair and kind
+        self.seen: dict[tuple[str, str], set[str]] = defaultdict(set)  # by pair and kind
         self._scopes = {"": config.unscored} | {
             pair: settings.unscored for pair, settings in config.pairs.items()
         }
@@ -24,7 +22,7 @@ class Subsets:
         listed = collection == TEST_SUITES and not self._config.score_test_suites
         for kind, value in (("collections", collection), ("domains", domain), ("documents", name)):
             for scope in {"", pair} & self._scopes.keys():
-                self._seen[scope, kind].add(value)
+                self.seen[scope, kind].add(value)
                 listed |= value in getattr(self._scopes[scope], kind)
         return listed
 
@@ -32,28 +30,17 @@ class Subsets:
         """Tell whether the config names anything to leave out of this pair."""
         return any(self._scopes.get(scope, Unscored()) != Unscored() for scope in ("", pair))
 
-    def check_names(self) -> list[Problem]:
-        """Report misspelt names, which would leave their subsets in the ranking."""
-        return [
-            Problem(
-                "unknown-subset",
-                f"{scope and f'pairs.{scope}.'}unscored.{kind}: the test set has no '{name}'.",
-                suggest(name, self._seen[scope, kind], "Remove it from the config."),
-                layout.CONFIG,
-            )
-            for scope, unscored in self._scopes.items()
-            for kind in Unscored.model_fields
-            for name in getattr(unscored, kind)
-            if name not in self._seen[scope, kind]
-        ]
-
 
 def without_unscored(testset: Testset, subsets: Subsets) -> Testset:
-    """Take out the unscored documents, and each segment whose source is blank."""
+    """Take out the unscored documents, and each segment whose source is blank.
+
+    A line that lost its source and kept a reference stays, since published scores count it.
+    """
     unscored = {key for key in testset.documents if subsets.leaves_out(testset.pair, "", *key)}
     keys = zip(testset.segments.domains, testset.segments.documents, strict=True)
     scored = [at for at, key in enumerate(keys) if key not in unscored]
-    scored = [at for at in scored if testset.sources[at].strip()]
+    texts = [testset.sources, *([] if testset.markup else testset.references.values())]
+    scored = [at for at in scored if any(own[at].strip() for own in texts)]
     places = {old: new for new, old in enumerate(scored)}
     written = {key: [*map(places.get, own)] for key, own in testset.documents.items()}
     emptied = {key for key, own in written.items() if set(own) == {None}}

@@ -51,7 +51,8 @@ class Judgment:
 class PairFinder:
     """Finds a judgment's pair, which tools spell their own way or leave to the file's name."""
 
-    def __init__(self, known: Collection[str], file: Path, name: str) -> None:
+    def __init__(self, known: Collection[str], file: Path, name: str, test_set: str) -> None:
+        self.test_set = test_set
         self._known, self._file, self._name = sorted(known), file, name
         self._found: dict[tuple[str, str], str] = {}
 
@@ -68,6 +69,7 @@ class PairFinder:
         fitting = self._fitting(find_pair(written, self._known)) if written else self._known
         if not fitting:
             cure = suggest(written, self._known, f"The pairs are {some(self._known)}.")
+            cure = cure if self._known else "Move it into the folder human/ of its set."
             cause = f"It has judgments for '{written}', which is no pair of this task."
             raise MtrankError(Problem("unknown-pair", cause, cure, self._file))
         for choice in (_named_in(label, fitting), _named_in(self._name, fitting), fitting):

@@ -28,7 +28,7 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
         raise MtrankError(header.fault("no-header", "No column numbers the segments.", cure))
     ratings: dict[tuple[str, str, int, str, str, str], Judgment] = {}
     documents: dict[tuple[str, int], str] = {}
-    for row in rows:
+    for row in (row for row in rows if row.is_in(pairs.test_set)):
         pair = pairs.find(row["pair"])
         with gather(problems):
             number, source = row.whole_number(segment), _MARK.sub("", row["source"])

@@ -12,7 +12,7 @@ from mtrank.runtime.progress import progress
 
 
 def read_judgments(
-    files: Files, pairs: Collection[str], problems: list[Problem]
+    files: Files, pairs: Collection[str], test_set: str, problems: list[Problem]
 ) -> dict[str, list[Judgment]]:
     """Read the judgments by pair, in the order of the files and their rows."""
     by_pair: dict[str, list[Judgment]] = {}
@@ -20,7 +20,7 @@ def read_judgments(
     for role, path in progress(files, "Reading judgments"):
         with gather(problems):
             read = _read_json if role.kind == "human json" else _read_table
-            found = list(read(path, PairFinder(pairs, path, role.name), problems))
+            found = list(read(path, PairFinder(pairs, path, role.name, test_set), problems))
             for judgment in found:
                 log = (judgment.campaign, judgment.annotator, judgment.pair)
                 if judgment.campaign and (other := logs.setdefault(log, path)) != path:

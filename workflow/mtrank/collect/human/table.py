@@ -18,7 +18,7 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
         cause = "It has no column 'score', nor the two columns 'segment' and 'post_edit'."
         cure = "Name the columns as docs/human.md describes."
         raise MtrankError(header.fault("no-header", cause, cure))
-    listed = list(rows)
+    listed = [row for row in rows if row.is_in(pairs.test_set)]
     edits = edits if edits and any(row[edits] for row in listed) else None
     seen = set()
     for row in listed:

@@ -34,14 +34,13 @@ class ScoreHistory:
     def add(self, config: CollectSettings, corpus: Corpus, imported: list[Scores]) -> list[Problem]:
         """Note a board's texts, and report the scores that came with other texts before."""
         submitted = cache(lambda system: texts_digest(corpus.translations[system]))
-        references = digest(sorted(map(texts_digest, corpus.references.values())))
+        references = {name: texts_digest(texts) for name, texts in corpus.references.items()}
         sources, stale = texts_digest(corpus.sources or []), defaultdict(list)
         subsets = (config.unscored, config.of_pair(corpus.pair).unscored, config.score_test_suites)
         for scores in imported:
             metric = config.metric(scores.metric)
-            shared = (
-                {"references": references} if metric.references is not References.UNUSED else {}
-            )
+            used = digest(sorted(references[name] for name in metric.view_of(corpus).references))
+            shared = {"references": used} if metric.references is not References.UNUSED else {}
             if metric.needs_sources or metric.references is not References.REQUIRED:
                 shared["sources"] = sources
             for system in scores.by_system.keys() & corpus.translations.keys():

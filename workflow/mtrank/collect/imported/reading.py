@@ -79,19 +79,21 @@ class ImportedScores:
                     given.lengths += map(len, runs)
                     given.values.frombytes(np.array([*chain(*runs)], np.float64).tobytes())
 
-    def read_table(self, path: Path) -> None:
+    def read_table(self, path: Path, test_set: str = "") -> None:
         header, rows = read_table(path, ["system", "pair"], self._problems)
         is_long = {"metric", "score"} <= header.cells.keys()
         by_segment = "segment" in header.cells
         names = (
-            [] if is_long else [c for c in header.cells if c not in ("pair", "system", "segment")]
+            []
+            if is_long
+            else [c for c in header.cells if c not in ("set", "pair", "system", "segment")]
         )
         top = Place(path, header.line)
         wide = {name: metric for name in names if (metric := self._metric(name, top))}
         if not is_long and not wide:
             cure = "Add a column per metric id, or the two columns 'metric' and 'score'."
             raise MtrankError(header.fault("no-scores", "No column names a metric.", cure))
-        for row in rows:
+        for row in (row for row in rows if row.is_in(test_set)):
             with gather(self._problems, system=row["system"]):
                 place = Place(path, row.line)
                 columns = {"score": self._metric(row["metric"], place)} if is_long else wide

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mtrank.metrics.lexical.base import Tokenizer
+from mtrank.metrics.lexical import pieces
 from mtrank.metrics.lexical.ngrams import Block, measure_blocks, ngram_counts
 from mtrank.metrics.lexical.symbols import Symbols, characters, pack, tokens
 from mtrank.model.arrays import Floats
@@ -19,7 +19,9 @@ _MARKUP = {"<skipped>": "", "-\n": "", "&quot;": '"', "&amp;": "&", "&lt;": "<",
 _MECAB_IS_NOT_REENTRANT = Lock()
 
 
-def measure(corpus: Corpus, job: Job, tokenizer: Tokenizer) -> Floats:
+def measure(corpus: Corpus, job: Job, tokenizer: str) -> Floats:
+    tokenize([""], tokenizer)  # loads a model once, before the threads start
+
     def measure_block(block: Block) -> Floats:
         symbols = tokenize(block.texts, tokenizer)
         reference_lengths, lengths = block.lengths(symbols)
@@ -36,16 +38,20 @@ def measure(corpus: Corpus, job: Job, tokenizer: Tokenizer) -> Floats:
     return measure_blocks(corpus, job, measure_block)
 
 
-def tokenize(texts: list[str], tokenizer: Tokenizer) -> Symbols:
+def tokenize(texts: list[str], tokenizer: str) -> Symbols:
     if tokenizer in _COMPILED:
         return _COMPILED[tokenizer](texts)
+    if pieces.is_model(tokenizer):
+        return _COMPILED["none"](pieces.cut(texts, tokenizer))
     with _MECAB_IS_NOT_REENTRANT:
         split = _from_sacrebleu(tokenizer)
         texts = [split(text.rstrip()) for text in texts]
     return _COMPILED["none"](texts)
 
 
-def tokenizer_signature(tokenizer: Tokenizer) -> str:
+def tokenizer_signature(tokenizer: str) -> str:
+    if pieces.is_model(tokenizer):
+        return pieces.signature(tokenizer)
     return tokenizer if tokenizer in _COMPILED else str(_from_sacrebleu(tokenizer).signature())
 
 
@@ -57,7 +63,7 @@ def _prepare_13a(text: str) -> str:
     return f" {text} "
 
 
-_COMPILED: dict[Tokenizer, Callable[[list[str]], Symbols]] = {
+_COMPILED: dict[str, Callable[[list[str]], Symbols]] = {
     "13a": lambda texts: tokens(pack(list(map(_prepare_13a, texts))), "13a"),
     "char": lambda texts: characters(pack(texts)),
     "none": lambda texts: tokens(pack(texts), "none"),
@@ -66,7 +72,7 @@ _COMPILED: dict[Tokenizer, Callable[[list[str]], Symbols]] = {
 
 
 @cache
-def _from_sacrebleu(tokenizer: Tokenizer) -> Any:
+def _from_sacrebleu(tokenizer: str) -> Any:
     from sacrebleu.metrics.bleu import BLEU
 
     return BLEU(tokenize=tokenizer).tokenizer

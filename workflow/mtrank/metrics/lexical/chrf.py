@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from annotated_types import Ge
+from annotated_types import Ge, Gt
 
 from mtrank.metrics.base import Measurement
 from mtrank.metrics.lexical.base import Lexical
@@ -17,21 +17,25 @@ from mtrank.runtime.package import VERSION
 @dataclass(frozen=True, kw_only=True)
 class Chrf(Lexical):
     word_order: Annotated[int, Ge(0)] = 2
+    beta: Annotated[float, Gt(0)] = 2
     is_corpus_level: bool = False
 
     def settings(self) -> dict[str, object]:
         level = "corpus" if self.is_corpus_level else "segment-mean"
-        fixed = {"case": "mixed", "eff": "yes", "nc": 6}
+        fixed = self.text_settings() | {"eff": "yes", "nc": 6}
+        fixed |= {} if self.beta == 2 else {"beta": f"{self.beta:g}"}
         return {**fixed, "nw": self.word_order, "space": "no", "level": level, "mtrank": VERSION}
 
     def measure(self, corpus: Corpus, job: Job) -> Measurement:
         from mtrank.metrics.lexical import chrf_counts
 
-        values = chrf_counts.measure(corpus, job, self.word_order, self.is_corpus_level)
+        values = chrf_counts.measure(
+            self.prepared(corpus), job, self.word_order, self.beta, self.is_corpus_level
+        )
         return Measurement(values, self.signature(nrefs=len(corpus.references)))
 
     def from_totals(self, totals: Floats) -> Floats:
-        return f_score(totals)
+        return f_score(totals, self.beta)
 
 
 METRICS = [

@@ -12,14 +12,16 @@ from mtrank.model.work import Job
 CHARACTER_ORDER = 6
 
 
-def measure(corpus: Corpus, job: Job, word_order: int, keep_statistics: bool) -> Floats:
+def measure(
+    corpus: Corpus, job: Job, word_order: int, beta: float, keep_statistics: bool
+) -> Floats:
     def measure_block(block: Block) -> Floats:
         texts = pack(block.texts)
         units = [(characters(texts), CHARACTER_ORDER)]
         if word_order:
             units.append((chrf_words(texts), word_order))
         statistics = np.stack([_against(block, units, index) for index in range(block.references)])
-        scores = f_score(statistics)
+        scores = f_score(statistics, beta)
         # Each translation counts against the one reference that suits it best.
         best = (scores.argmax(axis=0), *np.indices(scores.shape[1:], sparse=True))
         return np.asarray((statistics if keep_statistics else scores)[best])

@@ -4,18 +4,16 @@ import numpy as np
 
 from mtrank.model.arrays import Floats
 
-RECALL_WEIGHT = 4  # beta squared
 
-
-def f_score(statistics: Floats) -> Floats:
+def f_score(statistics: Floats, beta: float) -> Floats:
     """Compute chrF from counts by order: the translation's, the reference's, then the matches."""
     translation, reference, matches = np.split(statistics, 3, axis=-1)
     orders = np.maximum(((translation > 0) & (reference > 0)).sum(axis=-1), 1)
     # cumsum adds from left to right, as sacreBLEU does, so ties between references fall alike.
     precision = (matches / np.maximum(translation, 1)).cumsum(axis=-1)[..., -1] / orders
     recall = (matches / np.maximum(reference, 1)).cumsum(axis=-1)[..., -1] / orders
-    weighted = RECALL_WEIGHT * precision + recall
-    score: Floats = (1 + RECALL_WEIGHT) * precision * recall / np.where(weighted, weighted, 1)
+    weighted = beta**2 * precision + recall
+    score: Floats = (1 + beta**2) * precision * recall / np.where(weighted, weighted, 1)
     return 100 * score
 
 

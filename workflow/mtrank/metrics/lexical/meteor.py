@@ -28,7 +28,14 @@ class Meteor(Lexical):
 
     def settings(self) -> dict[str, object]:
         chosen = {"tok": self.tokenize} if self.tokenize else {}
-        fixed = {"case": "lc", "alpha": 0.9, "beta": 3, "gamma": 0.5, "stem": "porter"}
+        fixed = {
+            **self.text_settings(),
+            "case": "lc",
+            "alpha": 0.9,
+            "beta": 3,
+            "gamma": 0.5,
+            "stem": "porter",
+        }
         return {**chosen, **fixed, **extras.versions("meteor")}
 
     def check_installed(self) -> None:
@@ -41,6 +48,7 @@ class Meteor(Lexical):
 
         from mtrank.metrics.lexical.bleu_counts import tokenizer_signature
 
+        corpus = self.prepared(corpus)
         nltk = import_module("nltk")
         meteor_score = import_module("nltk.translate.meteor_score").meteor_score
         tokenizer = self.tokenize or usual_tokenizer(corpus)

@@ -16,7 +16,6 @@ from mtrank.runtime.package import VERSION
 @dataclass(frozen=True, kw_only=True)
 class Ter(Lexical):
     case_sensitive: bool = False
-    no_punct: bool = False
     # By default both are on for Chinese and Japanese, where a sentence would count as one word.
     normalized: bool | None = None
     asian_support: bool | None = None
@@ -25,10 +24,14 @@ class Ter(Lexical):
     bounds = (0.0, math.inf)
     is_corpus_level = True
 
+    @property
+    def _is_cased(self) -> bool:
+        return self.case_sensitive and not self.lowercase
+
     def settings(self) -> dict[str, object]:
         options = {"norm": self.normalized, "asian": self.asian_support}
         return {
-            "case": "mixed" if self.case_sensitive else "lc",
+            "case": "mixed" if self._is_cased else "lc",
             "punct": _yes_no(not self.no_punct),
             **{key: _yes_no(value) for key, value in options.items() if value is not None},
             "mtrank": VERSION,
@@ -43,7 +46,7 @@ class Ter(Lexical):
         usual = usual_tokenizer(corpus)
         asian = usual in ("zh", "ja-mecab") if self.asian_support is None else self.asian_support
         normalized = asian if self.normalized is None else self.normalized
-        tokenizer = TercomTokenizer(normalized, self.no_punct, asian, self.case_sensitive)
+        tokenizer = TercomTokenizer(normalized, self.no_punct, asian, self._is_cased)
         signature = self.signature(
             norm=_yes_no(normalized),
             asian=_yes_no(asian),

@@ -16,7 +16,8 @@ headings[autorankColumn].firstElementChild.prepend(publishedLabel);
 function showTrack(track) {
   const isHidden = (row) => track !== "" && ![row.dataset.track, row.dataset.kind].includes(track);
   const hidden = new Set(standings.filter(isHidden).map((row) => row.dataset.system));
-  const shown = `${standings.length - hidden.size} of ${standings.length}`;
+  const ranked = standings.filter((row) => !row.matches(".run"));
+  const shown = `${ranked.filter((row) => !isHidden(row)).length} of ${ranked.length}`;
   if (track) hidden.add(""); // a judged reference has no track
   for (const row of document.querySelectorAll("tr[data-system]")) {
     row.hidden = hidden.has(row.dataset.system);
@@ -43,9 +44,9 @@ function showDomain(name) {
     const shown = cells.map((cell, at) => {
       const key = headings[at].dataset.key;
       if (!view || !key.startsWith("m:")) return cell;
-      return domainCell(inDomain[key], cell.matches(".extra") ? "extra" : "");
+      return domainCell(inDomain?.[key], cell.matches(".extra") ? "extra" : "");
     });
-    if (view) shown.splice(autorankColumn, 0, domainCell(inDomain.domain, "autorank"));
+    if (view) shown.splice(autorankColumn, 0, domainCell(inDomain?.domain, "autorank"));
     row.replaceChildren(...shown);
   }
   publishedLabel.textContent = view ? "published " : "";

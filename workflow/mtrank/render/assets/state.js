@@ -30,7 +30,7 @@ function choose(select, value) {
 for (const control of document.querySelectorAll(".needs-script")) control.hidden = false;
 addEventListener("submit", (event) => event.preventDefault());
 
-const menu = document.querySelector(".menu");
+const menu = document.querySelector(".menu") ?? element("details"); // a task of many pairs has none
 addEventListener("click", (event) => menu.contains(event.target) || (menu.open = false));
 menu.addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;

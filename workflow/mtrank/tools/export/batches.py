@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass
 
+from mtrank.collect.sets import choose_set
 from mtrank.config.task import Config, load_config
 from mtrank.files import layout
 from mtrank.languages import find_pair
@@ -40,7 +41,9 @@ class Batch:
         ]
 
 
-def load_batches(pairs: list[str], options: Options) -> tuple[Config, list[Batch]]:
+def load_batches(
+    pairs: list[str], test_set: str | None, options: Options
+) -> tuple[Config, list[Batch]]:
     """Load what is to be judged, by the settings of the run that ranked the task."""
     try:
         ranking = records.load(Ranking, layout.RANKING)
@@ -48,7 +51,7 @@ def load_batches(pairs: list[str], options: Options) -> tuple[Config, list[Batch
         raise _not_ranked("The task has not been ranked by this version of mtrank.") from None
     freshness, chosen = (
         Freshness(load_config(layout.CONFIG, last_overrides())),
-        _choose(ranking, pairs),
+        _choose(ranking, pairs, test_set),
     )
     # A signature says which machine scores, and that need not be the one that exports.
     if not freshness.is_current("collect", "rank", *freshness.score_jobs(), ignoring=["signature"]):
@@ -56,16 +59,19 @@ def load_batches(pairs: list[str], options: Options) -> tuple[Config, list[Batch
     return freshness.config, [_batch(board, freshness.config, options) for board in chosen]
 
 
-def _choose(ranking: Ranking, asked: list[str]) -> list[BoardRanking]:
+def _choose(ranking: Ranking, asked: list[str], test_set: str | None) -> list[BoardRanking]:
     """Choose the pairs asked for, or else those that select systems, or else all."""
-    known = {board.plan.board.pair: board for board in ranking.boards}
+    boards = ranking.boards
+    if test_set:
+        test_set = choose_set(test_set, {board.plan.board.test_set for board in boards})
+        boards = [board for board in boards if board.plan.board.test_set == test_set]
+    known = dict.fromkeys(board.plan.board.pair for board in boards)
     for name in asked:
         if find_pair(name, known) not in known:
             cure = suggest(name, known, f"The pairs are {', '.join(known)}.")
             raise MtrankError(Problem("unknown-pair", f"The task has no pair '{name}'.", cure))
-    chosen = [known[find_pair(name, known)] for name in asked]
-    selecting = [board for board in ranking.boards if board.standings[0].humeval is not None]
-    return chosen or selecting or ranking.boards
+    chosen = [b for name in asked for b in boards if b.plan.board.pair == find_pair(name, known)]
+    return chosen or [board for board in boards if board.standings[0].humeval is not None] or boards
 
 
 def _batch(ranking: BoardRanking, config: Config, options: Options) -> Batch:
@@ -73,7 +79,7 @@ def _batch(ranking: BoardRanking, config: Config, options: Options) -> Batch:
     corpus = records.load(Corpus, path) if path.exists() else None
     selected = sorted(row.system for row in ranking.standings if row.humeval is not False)
     textless = [name for name in selected if not corpus or name not in corpus.translations]
-    if textless or not (corpus and corpus.sources and selected):
+    if textless or not (corpus and selected):
         cause = f"'{textless[0]}' has no submission." if textless else "No system is selected."
         cure = "Add the texts to data/, or name other pairs with --pair."
         raise MtrankError(
@@ -90,7 +96,9 @@ def _batch(ranking: BoardRanking, config: Config, options: Options) -> Batch:
         ranked = {n: corpus.translations[n] for n, i in plan.systems.items() if i.is_reference}
         texts |= corpus.references | ranked
     documents = _documents(plan, options.documents, random.Random(config.bootstrap.seed))
-    return Batch(plan, corpus.sources, texts, documents, corpus.canary)
+    return Batch(
+        plan, corpus.sources or [""] * corpus.segment_count, texts, documents, corpus.canary
+    )
 
 
 def _documents(plan: BoardPlan, limit: int | None, chance: random.Random) -> list[list[int]]:

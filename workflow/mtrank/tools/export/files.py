@@ -15,13 +15,13 @@ from mtrank.tools.export.formats import COLUMNS, campaign, table_rows
 _WRITTEN = ".mtrank-export"  # the hash of each file that was ever exported to the folder
 
 
-def export(pairs: list[str], options: Options, folder: Path) -> list[str]:
+def export(pairs: list[str], test_set: str | None, options: Options, folder: Path) -> list[str]:
     """Write the files, and return a line of report for each pair."""
-    config, batches = load_batches(pairs, options)
+    config, batches = load_batches(pairs, test_set, options)
     files, report = {}, []
     for batch in progress(batches, "Exporting", " pairs"):
         name = batch.plan.board.id
-        scale = _describe_scale(config.human_of(batch.plan.board.pair))
+        scale = _describe_scale(config.at(batch.plan.board).human_of(batch.plan.board.pair))
         columns = (*COLUMNS, "scale") if scale else COLUMNS
         files[folder / f"{name}.tsv"] = table_bytes(columns, table_rows(batch, scale))
         text = json.dumps(campaign(batch, config, options), ensure_ascii=False, indent=1)
