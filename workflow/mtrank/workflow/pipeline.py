@@ -132,11 +132,19 @@ class Pipeline:
         is_real_run = workflow.executor_plugin is not None and not workflow.dryrun
         with self._inside_task():
             if is_real_run:
+                self._lift_rate_limit()
                 wait_for_turn(Path.cwd())
                 workflow.iocache.clear()  # what it saw before the wait may be gone
                 layout.STOP_REPORT.unlink(missing_ok=True)
                 write_whole(OVERRIDES, json.dumps(self.overrides).encode())
             return update_manifests(Freshness(self.config), is_dry_run=not is_real_run)
+
+    def _lift_rate_limit(self) -> None:
+        """Drop Snakemake's default limit on a local run, whose timer delays the exit by 1 s."""
+        settings = self._workflow.scheduling_settings
+        limit = settings.max_jobs_per_timespan
+        if self._workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+            settings.max_jobs_per_timespan = None
 
     @contextmanager
     def _inside_task(self) -> Iterator[None]:

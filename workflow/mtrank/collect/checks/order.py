@@ -19,7 +19,8 @@ from mtrank.problems import count
 
 _SPREAD = 0.12  # of a translation's log length around its source's
 _STRAY = 0.1  # the share of translations whose length says nothing
-_MARK = re.compile(r"\d+|[A-Z][A-Za-z]{3}")  # a number, or the start of a name
+# A number, or the start of a name. With one class in front, the search is several times as fast.
+_MARK = re.compile(r"[0-9A-Z](?:(?<=[0-9])[0-9]*|[A-Za-z]{3})")
 _MARKED = 3.0  # the evidence of a rare mark that both texts have
 _DOUBT, _PROOF = 5.0, 15.0
 _WINDOW, _OFFSETS = 200, 4  # the segments that nominate offsets, and how many they nominate

@@ -30,10 +30,11 @@ def _has(pattern: str) -> Callable[[str], object]:
 
 
 # What each sign is called, how it shows in a segment, the share that must have it, and its cure.
+# A pattern that starts with a rare character, and looks behind from there, is found much faster.
 _SIGNS: list[tuple[str, Callable[[str], object], float, str]] = [
-    ("in subword pieces", _has(r"\S@@(?: |$)|▁|\w ##\w|Ġ\w|￭"), 0.2, "Join the pieces."),
-    ("in several columns", _has(r"\S *(?:\t| \|\|\| ) *\S"), 0.5, _STRIP),
-    ("tokenized", _has(r"\S [.,](?: |$)| @-@ | &apos;"), 0.6, _DETOKENIZE),
+    ("in subword pieces", _has(r"@@(?<=\S@@)(?: |$)|▁|##(?<=\w ##)\w|Ġ\w|￭"), 0.2, "Join the pieces."),
+    ("in several columns", _has(r"\t(?<!^\t) *\S| \|\|\| +\S"), 0.5, _STRIP),
+    ("tokenized", _has(r" (?:(?<=\S )[.,](?: |$)|@-@ |&apos;)"), 0.6, _DETOKENIZE),
     ("cut into words", _has(rf"(?:{_UNSPACED}{{1,4}} ){{4}}"), 0.6, _DETOKENIZE),
     ("garbled by a wrong encoding (mojibake)", _is_garbled, 0.1, _ENCODING),
     (
@@ -44,12 +45,12 @@ _SIGNS: list[tuple[str, Callable[[str], object], float, str]] = [
     ),
     (
         "marked with a model's special tokens",
-        _has(r"</s>|<pad>|<unk>|<\|\w+\|>|^[a-z]{3}_[A-Z][a-z]{3} "),
+        _has(r"</s>|<pad>|<unk>|<\|\w+\|>|_(?<=^[a-z]{3}_)[A-Z][a-z]{3} "),
         0.3,
         _STRIP,
     ),
     ("wrapped as data", _has(r"""^(?:\{["']|\[["']|b["']|\d+[,;]\S)"""), 0.8, _STRIP),
-    ("garbled by lost characters", _has(r"\ufffd|[a-z]\?[a-z]|\?\?+ \?\?+"), 0.3, _ENCODING),
+    ("garbled by lost characters", _has(r"\ufffd|\?(?<=[a-z]\?)[a-z]|\?\? \?\?"), 0.3, _ENCODING),
     (
         "written with escapes, such as \\u00e4",
         _has(r"\\u[0-9a-f]{4}|\\x[c-f][0-9a-f]"),
