@@ -7,6 +7,7 @@ from threading import Thread
 import pytest
 from hypothesis import settings
 
+from mtrank.cli import main
 from mtrank.files import archives
 from support import Task
 
@@ -30,6 +31,17 @@ def pytest_runtest_makereport(item):
 def task(tmp_path):
     """A small valid task: one pair, one reference, and the systems Good, Fair and Poor."""
     return Task.small(tmp_path / "task")
+
+
+@pytest.fixture
+def call(capsys):
+    """Runs a command in this process, and gives its status and all that it printed."""
+
+    def call(*arguments):
+        status = main(list(map(str, arguments)))
+        return status, "".join(capsys.readouterr())
+
+    return call
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,18 @@ OUTPUTS = {
 def mtrank(*arguments, **options):
     command = [sys.executable, "-m", "mtrank", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def follow(guide, folder):
+    """Run a guide's `sh` blocks. Each must print the lines of the `text` block that follows it."""
+    blocks = re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", guide, re.DOTALL)
+    assert blocks
+    for commands, shown in blocks:
+        shell = ["bash", "-ec", f'mtrank() {{ "$0" -m mtrank "$@"; }}\n{commands}', sys.executable]
+        result = subprocess.run(shell, cwd=folder, capture_output=True, text=True)
+        said = result.stdout + result.stderr
+        assert result.returncode == 0, said
+        assert [line for line in shown.splitlines() if line not in said] == [], said
 
 
 def read_tsv(path):

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from mtrank.cli import main
+from mtrank.collect.arrivals import Labelling
 from mtrank.files import layout
 from mtrank.metrics.catalog import find_metric
 from mtrank.tools import preview
@@ -45,7 +46,7 @@ def costly(monkeypatch):
 
 def test_it_foretells_the_run_and_changes_nothing(demo, show):
     before, file = demo.outputs(), demo.root.parent / "Heron.txt"
-    [found], _ = preview.preview(file, demo.root, "en-de", None)
+    [found], _ = preview.preview([file], Labelling({"pair": ["en-de"]}), demo.root, None)
     status, said = show()
     assert (status, demo.outputs()) == (0, before)
 
@@ -88,7 +89,7 @@ def test_the_pairs_of_a_file_share_one_budget(tmp_path, request):
         rows.append({"doc_id": f"{pair}_#_news_#_a", "hypothesis": "Katze\n\nRegen\n\nÄpfel"})
     task.run_stages()
     scored = request.getfixturevalue("costly")
-    previews, _ = preview.preview(task.write("../New.jsonl", rows), task.root, None, None)
+    previews, _ = preview.preview([task.write("../New.jsonl", rows)], Labelling(), task.root, None)
     assert [len(found.metrics) for found in previews] == [2, 1]
     assert scored == [("New", 0.5), ("New", 0.5)]
 

@@ -1,4 +1,4 @@
-"""The official results of three tasks that are not WMT General."""
+"""The official results of three tasks that are not WMT General, made as docs/examples.md says."""
 
 import json
 import re
@@ -8,33 +8,27 @@ import pytest
 from sacrebleu import CHRF
 
 from render.chromium import broken_links
-from support import Task, column, lines_of, read_tsv
+from support import REPOSITORY, Task, column, follow, lines_of, read_tsv
 
 CODES = {"ayr": "aym", "grn": "gn", "czn": "ctp"}
 
 
-def americasnlp_2024(release, task):
-    for folder in release.glob("data/*"):
-        [reference] = set(folder.iterdir()) - {folder / "dev.es"}
-        task.write(f"sources/es-{reference.suffix[1:]}.txt", (folder / "dev.es").read_bytes())
-        task.write(f"references/es-{reference.suffix[1:]}.txt", reference.read_bytes())
-    for file in release.glob("baselines/*/dev_predictions/*"):
-        code, name = file.name.split(".")[-2], file.parents[1].name.title()
-        task.write(f"system-outputs/es-{CODES.get(code, code)}/{name}.txt", file.read_bytes())
+@pytest.fixture
+def example(unpacked, tmp_path):
+    def made(heading, name):
+        for release in unpacked("other-tasks").iterdir():
+            (tmp_path / release.name).symlink_to(release)
+        sections = (REPOSITORY / "docs/examples.md").read_text("utf-8").split("\n## ")
+        follow(next(own for own in sections if own.startswith(heading)), tmp_path)
+        return Task(tmp_path / name)
+
+    return made
 
 
-def test_americasnlp_2024(unpacked, tmp_path):
-    release = unpacked("other-tasks") / "americasnlp2024/ST1_MachineTranslation"
-    task = Task.empty(
-        tmp_path,
-        metrics=["corpus-chrf++"],
-        extra_metrics=["bleu", "chrf++"],
-        overall={"by": "corpus-chrf++"},
-        status="final",
-        languages={"hch": "Wixarika", "tar": "Rarámuri"},
-    )
-    americasnlp_2024(release, task)
-    ours = {(row["system"], row["pair"]): row for row in task.run_stages()}
+def test_americasnlp_2024(example, tmp_path):
+    task = example("AmericasNLP 2024", "2024")
+    release = tmp_path / "americasnlp2024/ST1_MachineTranslation"
+    ours = {(row["system"], row["pair"]): row for row in task.leaderboard()}
     checked = 0
     for file in release.glob("baselines/*/dev_results.txt"):
         pattern = r"Evaluating\.\.\. (\w+).*?chrF2\+\+ = (\S+)\s+BLEU = (\S+)"
@@ -57,27 +51,10 @@ def test_americasnlp_2024(unpacked, tmp_path):
             assert not re.search(unwanted, path.read_text("utf-8")), path
 
 
-def terminology(release, task):
-    def texts(file, key):
-        return [json.loads(line)[key].replace("\n", " ") for line in lines_of(file) if line]
-
-    for file in release.glob("submissions/track1/*/*"):
-        code, mode = re.search(r"\.en(..)\.(\w+)\.jsonl", file.name).groups()
-        whole = release / f"references/track1/full_data.en{code}.jsonl"
-        task.write(f"sets/{mode}/sources/en-{code}.txt", texts(whole, "en"))
-        task.write(f"sets/{mode}/references/en-{code}.txt", texts(whole, code))
-        task.write(
-            f"sets/{mode}/system-outputs/en-{code}/{file.parent.name}.txt", texts(file, code)
-        )
-
-
-def test_wmt25_terminology(unpacked, tmp_path):
-    release = unpacked("other-tasks") / "wmt25-terminology/ranking"
-    task = Task.empty(tmp_path, metrics=["corpus-chrf++"], extra_metrics=["bleu"])
-    terminology(release, task)
-    task.write("systems.csv", "system,team,primary\nLC-primary,LC,yes\nLC-2,LC,no\nLC-3,LC,no\n")
+def test_wmt25_terminology(example, tmp_path):
+    task, release = example("WMT25 Terminology", "terms"), tmp_path / "wmt25-terminology/ranking"
     published = json.loads((release / "metric_track1/track1_score_dict.json").read_text())
-    rows = task.run_stages()
+    rows = task.leaderboard()
     assert len(rows) == 165
     for row in rows:
         expected = published[row["pair"][3:]][row["set"]][row["system"]]
@@ -91,21 +68,9 @@ def test_wmt25_terminology(unpacked, tmp_path):
     assert broken_links(task.root / "site") == set()
 
 
-def americasnlp_2021(releases, task):
-    for file in releases.glob("americasnlp2021-st/submissions/*"):
-        code, _, run = file.name.split(".")
-        texts = releases / "americasnlp2021/test_data"
-        task.write(f"sources/es-{code}.txt", (texts / "test.es").read_bytes())
-        task.write(f"references/es-{code}.txt", (texts / f"test.{code}").read_bytes())
-        task.write(f"system-outputs/es-{code}/Helsinki-{run}.txt", file.read_bytes())
-    task.write("systems.csv", ["system,team", *(f"Helsinki-{run},Helsinki" for run in "12345")])
-
-
-def test_americasnlp_2021_takes_a_teams_best_run_in_each_pair(unpacked, tmp_path):
-    releases = unpacked("other-tasks")
-    task = Task.empty(tmp_path, metrics=["corpus-chrf"], runs="best", overall={"by": "corpus-chrf"})
-    americasnlp_2021(releases, task)
-    rows, best = task.run_stages(), []
+def test_americasnlp_2021_takes_a_teams_best_run_in_each_pair(example, tmp_path):
+    task, releases = example("AmericasNLP 2021", "2021"), tmp_path
+    rows, best = task.leaderboard(), []
     assert len(rows) == 50
     for code in {row["pair"][3:] for row in rows}:
         reference = lines_of(releases / f"americasnlp2021/test_data/test.{code}")

@@ -2,7 +2,8 @@ import unicodedata
 
 import pytest
 
-from mtrank.collect.candidate import read_candidate
+from mtrank.collect.arrivals import Labelling, arriving
+from mtrank.collect.candidate import read_candidates
 from mtrank.collect.checks.order import OrderCheck
 from support import Task, lines_of, mtrank, read_tsv
 
@@ -62,7 +63,8 @@ def problems_with(wmt24, root, pair, lines, references=True):
         task.write(name, (data / name).read_bytes())
     file = task.write(f"system-outputs/{pair}/Odd.txt", lines)
     if not references:
-        found = read_candidate(file, root, task.config(), None).warnings
+        with arriving([file], Labelling()) as arrivals:
+            found = read_candidates(arrivals, root, task.config())[0].warnings
         return {problem.code: problem.message for problem in found}
     task.run_stages()
     return {row["code"]: row["message"] for row in task.problems()}

@@ -10,6 +10,7 @@ from sacrebleu import BLEU, CHRF, TER
 
 import mtrank
 from mtrank.cli import main
+from mtrank.collect.arrivals import Labelling
 from mtrank.tools.preview import preview
 from support import OUTPUTS, REFERENCE, SOURCES, column, lines_of
 
@@ -87,7 +88,7 @@ def test_a_line_that_lost_only_its_source_counts_where_none_is_needed(task, tmp_
     task.write("sources/en-de.txt", [SOURCES[0], "", SOURCES[2]])
     assert scores(task, "chrf++") == whole
     (file := tmp_path / "New.txt").write_text("\n".join(REFERENCE))
-    assert preview(file, task.root, None, None)[0][0].ranking.standings[0].system == "New"
+    assert preview([file], Labelling(), task.root, None)[0][0].ranking.standings[0].system == "New"
     rows = [f"en-de,{name},{n},{n * n / 10}" for name in OUTPUTS for n in (1, 2, 3)]
     task.write("scores/s.csv", ["pair,system,segment,comet-22", *rows])
     task.configure(metrics=["comet-22"])

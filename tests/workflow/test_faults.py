@@ -15,7 +15,7 @@ from support import REFERENCE, Task, mtrank
 
 
 def start(task, **options):
-    command = [sys.executable, "-m", "mtrank", "run", str(task.root)]
+    command = [sys.executable, "-m", "mtrank", "run", str(task.root), "-p"]
     return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
 
 

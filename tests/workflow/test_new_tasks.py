@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 import tomllib
 from itertools import chain
 
@@ -59,3 +61,25 @@ def test_the_conda_environments_follow_the_packages_requirements(name, extras):
     needed = [line for extra in extras for line in optional[extra]] or project["dependencies"]
     assert listed <= {*project["dependencies"], *chain(*optional.values())}
     assert listed >= {line for line in needed if not re.match("mtrank|pandas|snakemake", line)}
+
+
+def test_a_run_is_brief_and_outlasts_its_reader(task):
+    task.write("system-outputs/en-de/Poor.txt", ["", "", ""])
+    command = '"$0" -m mtrank run "$1" 2>&1 | head -n 1; "$0" -m mtrank run "$1" -n -F | true'
+    piped = subprocess.run(
+        ["bash", "-o", "pipefail", "-ec", command, sys.executable, task.root],
+        capture_output=True,
+        text=True,
+    )
+    assert (piped.returncode, "Error" in piped.stderr) == (0, False), piped.stderr
+    assert len(task.leaderboard()) == 3
+    said = task.run("--forceall", "--cores", "2").stderr.splitlines()
+    assert [line.partition("] ")[2] for line in said[:4]] == [
+        "Reading and checking data/",
+        "Scoring chrf++",
+        "Ranking",
+        "Writing the site",
+    ]
+    assert said[6:8] == ["First in en-de: Good", "1 warning: see results/problems.tsv (1 empty)"]
+    assert len(said) == 9
+    assert "No rule to produce" in mtrank("run", task.root, "results/nothing").stderr

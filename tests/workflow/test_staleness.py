@@ -77,7 +77,7 @@ def add_judgments_and_metadata(task):
 )
 def test_a_change_reruns_its_own_jobs(ran, tmp_path, change, expected):
     change(ran)
-    assert jobs(ran.run("--dry-run")) == jobs(ran.run()) == Counter(expected.split())
+    assert jobs(ran.run("--dry-run")) == jobs(ran.run("-p")) == Counter(expected.split())
     clean = Task(tmp_path / "clean")
     for folder in ("config", "data"):
         shutil.copytree(ran.root / folder, clean.root / folder)
@@ -90,7 +90,7 @@ def test_an_edited_stylesheet_reruns_only_the_site(ran, tmp_path):
     with (copy / "mtrank/render/assets/page.css").open("a") as sheet:
         sheet.write("h1 { color: teal; }\n")
     cached = sorted(ran.root.glob("cache/**/*"))
-    result = mtrank("run", ran.root, env=os.environ | {"PYTHONPATH": str(copy)})
+    result = mtrank("run", ran.root, "-p", env=os.environ | {"PYTHONPATH": str(copy)})
     assert jobs(result) == {"render": 1}
     assert "teal" in (ran.root / "site/assets/page.css").read_text("utf-8")
     assert sorted(ran.root.glob("cache/**/*")) == cached
@@ -101,10 +101,10 @@ def test_a_named_target_is_current_and_the_export_knows_it(ran, capsys):
     ran.remove("system-outputs/en-de/Fair.txt")
     assert main(["export", str(ran.root)]) == 1
     assert "has changed" in capsys.readouterr().err
-    assert "render" not in jobs(ran.run("results/leaderboard.tsv"))
+    assert "render" not in jobs(ran.run("results/leaderboard.tsv", "-p"))
     assert set(column(ran.leaderboard(), "system")) == {"Good", "Poor"}
     assert main(["export", str(ran.root)]) == 0
-    assert jobs(ran.run()) == {"render": 1}
+    assert jobs(ran.run("-p")) == {"render": 1}
 
 
 def test_an_imported_metric_gets_no_job(task):
@@ -112,7 +112,7 @@ def test_an_imported_metric_gets_no_job(task):
     rows = [f"en-de,{system},0.{9 - place}" for place, system in enumerate(OUTPUTS)]
     task.write("scores/a.csv", ["pair,system,xcomet-xl", *rows])
     environment = os.environ | {"MTRANK_GPUS": "4"}
-    planned, done = (mtrank("run", task.root, *o, env=environment) for o in (["-n"], []))
+    planned, done = (mtrank("run", task.root, *o, env=environment) for o in (["-n"], ["-p"]))
     assert "xcomet-xl" not in jobs(planned)
     assert jobs(done) == Counter(["collect", "preflight", "chrf++", "rank", "render"])
     assert "gpu=1" not in planned.stdout + done.stderr

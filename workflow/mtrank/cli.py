@@ -8,7 +8,7 @@ from importlib import import_module
 from mtrank import commands
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.runtime.package import VERSION
-from mtrank.runtime.process import spare_the_collector
+from mtrank.runtime.process import set_up_process
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -16,7 +16,7 @@ def main(argv: list[str] | None = None) -> int:
     if argv[:1] == ["run"] and not {"-h", "--help"} & set(argv):
         argv = ["run", "--", *argv[1:]]  # the options are Snakemake's
     arguments = _parser().parse_args(argv)
-    spare_the_collector()
+    set_up_process()
     try:
         with explaining_os_errors():
             arguments.command(arguments)

@@ -27,6 +27,7 @@ class Problem:
     system: str = ""
     severity: Literal["error", "warning"] = "error"
     test_set: str = ""
+    segment: int | None = None  # the first one that shows it, by its position in the board
 
     @property
     def board(self) -> str:

@@ -11,6 +11,7 @@ rule render:
             update(layout.DOWNLOADS / f"leaderboard.{kind}") for kind in ("tsv", "xlsx", "json")
         ],
         aliases=[update(layout.ALIASES)] if pipeline.config.site.anonymous else [],
+        summary=layout.SUMMARY,
         receipt=layout.receipt("render"),
     log:
         layout.LOGS / "render.log",

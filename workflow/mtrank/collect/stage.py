@@ -86,4 +86,6 @@ def _collect_set(
     into.plan.exclusions.extend(replace(found, test_set=name) for found in admission.exclusions)
     for system, names in folder.metadata.display_names().items():
         into.plan.display_names[system] = sorted({*into.plan.display_names.get(system, []), *names})
+    rows = folder.metadata.rows.items()
+    into.plan.teams.update({system: row["team"] for (system, _), row in rows if row["team"]})
     return folder

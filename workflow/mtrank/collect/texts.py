@@ -71,12 +71,14 @@ class TextReader:
                 companions.setdefault(pair_key(role.pair), []).append((role, path))
         sources: list[tuple[str, Path | None]]
         sources = [(role.pair, path) for role, path in [*files, *parallel] if role.kind == "source"]
-        # A pair that has references and submissions needs no source, unless its metrics do.
+        # A pair needs no source, unless its metrics do. But where others have theirs, a lone
+        # reference is likelier to be misnamed.
         bare = set(map(pair_key, sent)) - {pair_key(pair) for pair, _ in sources}
+        has_sources = bool(sources) or any(role.kind.endswith("testset") for role, _ in files)
         sources += [
             (own[0][0].pair, None)
             for key, own in companions.items()
-            if key in bare and any(role.kind == "reference" for role, _ in own)
+            if (key in bare or not has_sources) and any(role.kind == "reference" for role, _ in own)
         ]
         for written, source in sources:
             pair = find_pair(written, self.testsets)

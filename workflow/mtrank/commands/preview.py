@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from mtrank.commands import check, print_table
+from mtrank.commands import add_arrival_options, labelling_of, print_table
 from mtrank.problems import print_report, printable
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _NEIGHBOURS = 2
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
+    add_arrival_options(parser)
     parser.add_argument(
         "-m",
         "--metric",
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     from mtrank.tools.preview import preview
 
     previews, warnings = preview(
-        arguments.file, arguments.task, arguments.pair, arguments.metric, arguments.set
+        arguments.paths, labelling_of(arguments), arguments.task, arguments.metric
     )
     print_report(warnings)
     for index, found in enumerate(previews):

@@ -1,11 +1,18 @@
 """Run the workflow on a task folder."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from itertools import pairwise
 from pathlib import Path
 
 from mtrank.problems import MtrankError, Problem
 from mtrank.workflow import SNAKEFILE
+
+# With any other of Snakemake's options, a run shows Snakemake's own messages.
+_EVERYDAY = {
+    *("-c", "--cores", "-j", "--jobs", "-C", "--config", "--configfile", "--configfiles"),
+    *("-F", "--forceall", "-R", "--forcerun", "-f", "--force", "-k", "--keep-going"),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "words",
         nargs="*",
         metavar="DIR, options",
-        help="the task (default: this folder), then options such as --cores 8 or --dry-run",
+        help="the task (default: this folder), then options such as --cores 8 or --dry-run;"
+        " -p shows Snakemake's own messages",
     )
 
 
@@ -52,4 +60,16 @@ def _hand_over(task: Path, options: list[str]) -> None:
     # Of two values for an option, Snakemake takes the later, so the user's --cores wins. On a
     # cluster, --cores would cap the threads of all jobs together.
     cores = [] if "--profile" in options else ["--cores", "all"]
-    main([*cores, "--snakefile", str(SNAKEFILE), f"--directory={task}", *options])
+    command = [*cores, "--snakefile", str(SNAKEFILE), f"--directory={task}"]
+    flags = {re.sub(r"=.*|(?<=^-[cj]).*", "", word) for word in options if word.startswith("-")}
+    if flags <= _EVERYDAY:
+        from mtrank.workflow.reports import keep_brief
+
+        keep_brief(task)
+        # Given as a profile, these would be announced.
+        defaults = read_yaml(SNAKEFILE.parent / "profiles/default/profile.yaml").items()
+        command += ["--workflow-profile=none"]
+        command += [
+            f"--{key}" if value == "true" else f"--{key}={value}" for key, value in defaults
+        ]
+    main([*command, *options])

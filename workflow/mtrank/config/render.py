@@ -20,6 +20,7 @@ class SiteSettings(Settings):
     authors: Names = []
     year: PositiveInt | None = None
     url: str = ""
+    note: str = ""
 
     def alias_of(self, name: str) -> str:
         return self.anonymous.get(name, "") if isinstance(self.anonymous, dict) else ""

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from mtrank.config.base import as_mapping, merged, refuse_unknown_keys, validate, without_unset
 from mtrank.config.collect import CollectSettings, PairCollectSettings
 from mtrank.config.define import define_metric
+from mtrank.config.inbox import InboxSettings, PairInboxSettings
 from mtrank.config.metrics import PreflightSettings
 from mtrank.config.overrides import blame_overrides
 from mtrank.config.render import PairRenderSettings, RenderSettings
@@ -34,11 +35,11 @@ _TASK_WIDE = (
 _NOT_INHERITED = ("title", "introduction", "links")
 
 
-class PairSettings(PairCollectSettings, PairRenderSettings):
+class PairSettings(PairCollectSettings, PairRenderSettings, PairInboxSettings):
     pass
 
 
-class Config(CollectSettings, PreflightSettings, RenderSettings):
+class Config(CollectSettings, PreflightSettings, RenderSettings, InboxSettings):
     format: Literal["1", 1] = 1
     pairs: Mapping[str, PairSettings] = {}
 

@@ -6,6 +6,8 @@ CONFIG = Path("config/config.yaml")
 DATA = Path("data")
 RESULTS = Path("results")
 SITE = Path("site")
+RECEIVED = Path("received")
+SNAPSHOTS = Path("snapshots")
 
 MANIFESTS = RESULTS / "manifests"
 COLLECTED = RESULTS / "collected"
@@ -21,10 +23,15 @@ ALIASES = RESULTS / "anonymous.tsv"
 LOGS = RESULTS / "logs"
 STOP_REPORT = LOGS / "stopped.jsonl"
 EXPORT = RESULTS / "export"
+REPORTS = RESULTS / "reports"
+SUMMARY = RESULTS / "summary.txt"
+LEDGER = RECEIVED / "ledger.tsv"
 INDEX = SITE / "index.html"
 DOWNLOADS = SITE / "downloads"
 SCORED_TEXTS = Path("cache/scored-texts.json")
 RUN_LOCK = Path(".snakemake/mtrank-run.lock")
+ADD_LOCK = Path(".snakemake/mtrank-add.lock")
+UNDO = Path(".mtrank-undo")
 JOB_LOCKS = Path(".snakemake/mtrank-jobs")
 
 
@@ -36,12 +43,12 @@ def files_under(folder: Path) -> list[Path]:
     """List every file, through links, less what editors and file managers leave behind."""
     found = []
     for path in sorted(folder.iterdir()) if folder.is_dir() else []:
-        if not _is_litter(path.name):
+        if not is_litter(path.name):
             found += files_under(path) if path.is_dir() else [path]
     return found
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return (
         name.startswith((".", "~$"))
         or name.endswith("~")

@@ -16,12 +16,19 @@ REALIGNED_GROWTH = 5  # times its source, on top of the limit for one segment
 NESTING = 200  # the JSON parser has this limit built in
 XML_ELEMENTS = 2_000_000
 SYSTEMS = 2_000
+ARCHIVE_BYTES = 4096 * MEGABYTE
+ARCHIVE_MEMBERS = 20_000
+ARCHIVE_NESTING = 2
 
 
 def exceeded(
     what: str, cure: str, file: Path | None = None, line: int | None = None
 ) -> MtrankError:
     return MtrankError(Problem("limit", f"{what}, which is mtrank's limit.", cure, file, line))
+
+
+def bytes_for(name: str) -> int:
+    return JSON_LINES_BYTES if ".jsonl" in name.lower() else FILE_BYTES
 
 
 def check_segments(segments: list[str], file: Path, lines: list[int]) -> None:

@@ -1,7 +1,9 @@
 """Locks between processes. A lock ends with its process, however that ends."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -33,3 +35,7 @@ def locked(path: Path, on_wait: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def hold(lock: Path, awaited: str) -> AbstractContextManager[None]:
+    return locked(lock, partial(print, f"Waiting for {awaited}.", file=sys.stderr, flush=True))

@@ -5,14 +5,16 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from mtrank.files.textfiles import read_text
+from mtrank.files.textfiles import read_text, unpacked_name
+from mtrank.files.tsv import table_bytes
 from mtrank.files.workbooks import workbook_text
-from mtrank.problems import MtrankError, Problem, count
+from mtrank.problems import MtrankError, Problem, count, require
 
 _BOOLEANS = {
     **dict.fromkeys(["true", "yes", "y", "1"], True),
@@ -25,6 +27,7 @@ _SUMMARY = re.compile(
 _KEYS = ("system", "segment", "seg_id")
 _DELIMITERS = ",\t;"
 _QUOTED = re.compile('"(?:[^"]|"")*"')
+_BROKEN_CELL = re.compile(r'(?m)(?:^|\t)"(?:[^"\t\n]|"")*\n(?:[^"\t]|"")*"(?:\t|\r?$)')
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]+)?")  # the usual case, and quick
 _WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,8})(\.0)?")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -84,19 +87,7 @@ def read_table(
     With `has_bare_quotes`, a quote between tabs is text, unless it encloses a whole cell.
     """
     text = table_text(path)
-    found = [
-        (header, delimiter)
-        for delimiter in _DELIMITERS
-        if (header := _find_header(text, delimiter, required))
-    ]
-    if not found:
-        cause = f"No row names the columns {', '.join(required)}."
-        cure = "Add a header row, and separate the cells with commas, tabs or semicolons."
-        raise MtrankError(Problem("no-header", cause, cure, path, 1))
-    (first_line, names), delimiter = min(found, key=lambda candidate: candidate[0][0])
-    if repeated := [name for name in names if name and names.count(name) > 1]:
-        cause = f"The column '{repeated[0]}' appears twice."
-        raise MtrankError(Problem("repeated-column", cause, "Keep one.", path, first_line))
+    first_line, names, delimiter = _header_of(path, text, required)
 
     def rows() -> Iterator[Row]:
         keys = {*required, *_KEYS} & {*names}
@@ -104,9 +95,7 @@ def read_table(
         records = read_records(path, text, delimiter, first_line)
         for line, cells in _bare_records(text, first_line) if is_bare else records:
             if any(cells[len(names) :]):
-                cause = f"It has {count(len(cells), 'cell')}, but the header has {len(names)}."
-                cure = f"Put quotes around a cell that holds {delimiter!r}."
-                problems.append(Problem("cell-count", cause, cure, path, line))
+                problems.append(_too_many_cells(path, line, len(cells), len(names), delimiter))
             elif cells[0].casefold() != names[0] or [cell.casefold() for cell in cells] != names:
                 named = dict(zip(names, cells, strict=False))
                 if "system" in named:  # in the form that the names of files are given
@@ -118,6 +107,88 @@ def read_table(
                     yield Row(path, line, named)
 
     return Row(path, first_line, {name: name for name in names if name}), rows()
+
+
+def read_column(path: Path, column: str) -> list[str]:
+    """Read a column of texts: by its name or, in a table with no header, by its number from 1."""
+    text, suffix = table_text(path), Path(unpacked_name(path.name)).suffix.lower()
+    if column.isdecimal() and int(column):
+        header, at, delimiter = 0, int(column) - 1, "," if suffix == ".csv" else "\t"
+        width = None
+    else:
+        header, names, delimiter = _header_of(path, text, [column.casefold()])
+        at, width = names.index(column.casefold()), len(names)
+        if width == 1 and suffix != ".csv":
+            delimiter = "\t"
+    # A spreadsheet quotes a cell that holds a line break. A script writes quotes as they come.
+    is_bare = delimiter == "\t" and not _BROKEN_CELL.search(text)
+    rows = list(
+        _bare_records(text, header, True)
+        if is_bare
+        else read_records(path, text, delimiter, header, True)
+    )
+    filled = [(line, cells) for line, cells in rows if any(cells)]
+    if width is None and filled:
+        width = Counter(len(cells) for _, cells in filled).most_common(1)[0][0]
+        require(at < width, f"The table has {count(width, 'column')}, and no column {column}.")
+    for line, cells in filled:
+        if any(cells[width:]):
+            raise MtrankError(_too_many_cells(path, line, len(cells), width or 0, delimiter))
+    return [[*cells[at:], ""][0] for _, cells in rows]
+
+
+def with_cells(path: Path, key: str, changes: Mapping[str, Mapping[str, str]]) -> bytes:
+    """Give a table with new cells in the rows of some keys, and with any row or column it lacks.
+
+    A row for one pair alone is left as it is.
+    """
+    text = table_text(path) if path.exists() else f"{key}\n"
+    header, names, delimiter = _header_of(path, text, [key])
+    delimiter = "\t" if ".tsv" in path.suffixes else delimiter
+    lines = io.StringIO(text, newline=None).readlines()
+    heading, *rows = csv.reader(lines[header - 1 :], delimiter=delimiter, skipinitialspace=True)
+    new = [n for n in dict.fromkeys(n for own in changes.values() for n in own) if n not in names]
+    names, by_key = names + new, {}
+    for row in filter(any, rows):
+        row += [""] * (len(names) - len(row))
+        cells = dict(zip(names, map(str.strip, row), strict=False))
+        if not cells.get("pair"):
+            by_key[unicodedata.normalize("NFC", cells[key])] = row
+    for name, own in changes.items():
+        if name not in by_key:
+            rows.append(by_key.setdefault(name, [name * (each == key) for each in names]))
+        for column, cell in own.items():
+            by_key[name][names.index(column)] = cell
+    above = "".join(lines[: header - 1])
+    if not "".join(
+        [text, *changes, *(c for own in changes.values() for c in own.values())]
+    ).isascii():
+        above = f"\ufeff{above}"  # without it, Excel takes another encoding
+    return above.encode() + table_bytes(heading + new, rows, delimiter)
+
+
+def _header_of(path: Path, text: str, required: Sequence[str]) -> tuple[int, list[str], str]:
+    """Give the header's line, its names and the table's delimiter."""
+    found = [
+        (header, delimiter)
+        for delimiter in _DELIMITERS
+        if (header := _find_header(text, delimiter, required))
+    ]
+    if not found:
+        cause = f"No row names the column{'s' * (len(required) > 1)} {', '.join(required)}."
+        cure = "Add a header row, and separate the cells with commas, tabs or semicolons."
+        raise MtrankError(Problem("no-header", cause, cure, path, 1))
+    (line, names), delimiter = min(found, key=lambda candidate: candidate[0][0])
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        cause = f"The column '{repeated[0]}' appears twice."
+        raise MtrankError(Problem("repeated-column", cause, "Keep one.", path, line))
+    return line, names, delimiter
+
+
+def _too_many_cells(path: Path, line: int, cells: int, expected: int, delimiter: str) -> Problem:
+    cause = f"It has {count(cells, 'cell')}, but the header has {expected}."
+    cure = f"Put quotes around a cell that holds {delimiter!r}."
+    return Problem("cell-count", cause, cure, path, line)
 
 
 def table_text(path: Path) -> str:
@@ -133,9 +204,11 @@ def has_columns(text: str, required: Sequence[str]) -> bool:
     return any(_find_header(text[:20_000], delimiter, required) for delimiter in _DELIMITERS)
 
 
-def _bare_records(text: str, header: int) -> Iterator[tuple[int, list[str]]]:
+def _bare_records(
+    text: str, header: int, with_blanks: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     for line, content in islice(enumerate(io.StringIO(text, newline=None), 1), header, None):
-        if not content.isspace():
+        if with_blanks or not content.isspace():
             cells = (cell.strip() for cell in content.split("\t"))
             yield line, [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
 
@@ -153,14 +226,14 @@ def _find_header(
 
 
 def read_records(
-    path: Path, text: str, delimiter: str, header: int
+    path: Path, text: str, delimiter: str, header: int, with_blanks: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
     lines = islice(io.StringIO(text, newline=None), header, None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     start = header + 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := [cell.strip() for cell in cells]) or with_blanks:
                 yield start, stripped
             start = header + reader.line_num + 1
     except csv.Error as error:

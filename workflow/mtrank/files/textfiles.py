@@ -11,7 +11,7 @@ from pathlib import Path
 from mtrank.files import limits
 from mtrank.problems import MtrankError, Problem
 
-ARCHIVE_CURE = "Unpack or export it. A single gzipped file is read if its name ends in .gz."
+ARCHIVE_CURE = "Unpack it, with 'mtrank add' or by hand. A single gzipped file must end in .gz."
 # How zip, gzip, xz, bzip2, 7z, rar, zstd and tar begin.
 _ARCHIVE = re.compile(
     rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf|Rar!\x1a|\(\xb5/\xfd|.{257}ustar[\0 ]",

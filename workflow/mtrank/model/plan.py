@@ -64,6 +64,7 @@ class Plan:
     exclusions: list[Exclusion] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
+    teams: dict[str, str] = field(default_factory=dict)  # likewise
 
     def boards_to_compute(self, metric: str) -> list[BoardPlan]:
         return [b for b in self.boards if metric in b.metrics.shown and metric not in b.imported]

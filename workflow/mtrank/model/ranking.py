@@ -73,6 +73,8 @@ class Standing:
     families: FamilyPlaces | None
     missing: dict[str, int]  # segments without a score, by metric
     cut: dict[str, int]  # segments past the model's limit, by metric
+    # By domain and metric, where some ranked metric has no domains, so that AutoRank has none.
+    domain_scores: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,7 @@ class Ranking:
     agreement: Agreement | None = None
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
     overall: list[OverallRanking] = field(default_factory=list)  # for each set
+    teams: dict[str, str] = field(default_factory=dict)  # by system, the excluded too
 
     def typical_places(self) -> dict[str, float]:
         """Give each ranked system its mean place, as a share of each board's systems."""

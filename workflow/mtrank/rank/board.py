@@ -48,7 +48,8 @@ def _rank_field(
 
     places = significance.places(ranks)
     by_metric = breakdown.by_metric(ranker, observed, resampled)
-    by_domain = breakdown.by_domain(ranker, plan.segments, by_segment)
+    in_domains = breakdown.scores_by_domain(ranker, plan.segments, by_segment)
+    by_domain = breakdown.by_domain(ranker, in_domains)
     families = breakdown.by_family(ranker, observed, resampled)
     standings = [
         Standing(
@@ -65,6 +66,11 @@ def _rank_field(
             families=families[at] if families else None,
             missing={name: n for name in metrics if (n := scores[name].missing.get(system))},
             cut={name: n for name in metrics if (n := scores[name].cut.get(system))},
+            domain_scores={
+                domain: {name: float(own[at]) for name, own in columns.items()}
+                for domain, columns in in_domains.items()
+                if columns and not by_domain
+            },
         )
         for at, system in enumerate(systems)
     ]

@@ -35,17 +35,24 @@ def by_metric(
     return results
 
 
-def by_domain(
+def scores_by_domain(
     ranker: AutoRanker, segments: Segments, by_segment: Columns
-) -> dict[str, list[DomainResult]]:
-    """Rank each domain in which every system has scores on the ranked metrics."""
+) -> dict[str, Columns]:
+    """Give each domain the system scores of the metrics on which every system has one there."""
     names, domains, results = sorted(set(segments.domains)), np.array(segments.domains), {}
     for domain in filter(None, names if len(names) > 1 else []):
         columns = {
             name: system_scores(ranker.metrics[name], values[:, domains == domain])
             for name, values in by_segment.items()
         }
-        columns = {name: scores for name, scores in columns.items() if np.isfinite(scores).all()}
+        results[domain] = {name: own for name, own in columns.items() if np.isfinite(own).all()}
+    return dict(results)
+
+
+def by_domain(ranker: AutoRanker, scores: dict[str, Columns]) -> dict[str, list[DomainResult]]:
+    """Rank each domain that has scores on all the ranked metrics."""
+    results = {}
+    for domain, columns in scores.items():
         if columns.keys() >= set(ranker.ranked):
             ranks = ranker.autorank(columns)
             rows = np.stack(list(columns.values()), axis=-1).tolist()

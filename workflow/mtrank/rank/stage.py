@@ -48,6 +48,7 @@ def run(config: RankSettings) -> None:
     ranking = Ranking(
         *(boards, plan.exclusions, problems, agreement.summarize(samples), plan.display_names),
         overall=[own.finish() for own in overall.values()],
+        teams=plan.teams,
     )
     records.save(ranking, layout.RANKING)
     write_problems(layout.PROBLEMS, problems)

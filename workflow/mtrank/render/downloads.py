@@ -110,6 +110,7 @@ def _as_json(site: Site) -> dict[str, object]:
     return {
         "format": FORMAT_VERSION,
         "name": site.config.name,
+        "version": site.history.version,
         "mtrank": VERSION,
         "ranking": site.config.ranking,
         "missing_scores": site.config.missing_scores,

@@ -187,7 +187,7 @@ def citation(site: Site) -> str:
         "author": authors or f"{{Organizers of {escape(config.name)}}}",
         "year": config.site.year,
         "url": quote(config.site.url, safe=":/?#&=%+@,;"),
-        "note": f"Computed with mtrank {VERSION}",
+        "note": f"Version {escape(site.history.version)}. Computed with mtrank {VERSION}",
     }
     lines = "".join(f"  {key} = {{{value}}},\n" for key, value in fields.items() if value)
     return f"@misc{{{slugs([config.name])[config.name]},\n{lines}}}\n"

@@ -1,6 +1,7 @@
 """The site's pages and assets."""
 
 from pathlib import Path
+from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -17,31 +18,35 @@ TEMPLATES = Path(__file__).with_name("templates")
 ASSETS = Path(__file__).with_name("assets")
 
 
+def environment_of(site: Site) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        fixed=display.fixed,
+        interval=display.interval,
+        rank_range=display.rank_range,
+        chance=display.chance,
+        p_value=display.p_value,
+        arrow=display.arrow,
+        counted=count,
+        median=median,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals.update(site=site, config=site.config, version=VERSION, shift=display.shift)
+    environment.globals["parts"] = environment.get_template("parts.html").module
+    return environment
+
+
 class Pages:
     def __init__(self, site: Site, folder: Path) -> None:
         self.site, self.folder = site, folder
-        self.environment = Environment(
-            loader=FileSystemLoader(TEMPLATES),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self.environment.filters.update(
-            fixed=display.fixed,
-            interval=display.interval,
-            rank_range=display.rank_range,
-            chance=display.chance,
-            p_value=display.p_value,
-            arrow=display.arrow,
-            counted=count,
-        )
-        self.environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        self.environment.globals.update(
-            site=site, config=site.config, version=VERSION, shift=display.shift
-        )
-        self.environment.globals["parts"] = self.environment.get_template("parts.html").module
+        self.environment = environment_of(site)
 
     def write_board(self, board: BoardView) -> None:
         self._write(
@@ -55,6 +60,8 @@ class Pages:
         self._write("method.html", "method.html", far_places=FAR_PLACES, far_share=FAR_SHARE)
         if self.site.agreement:
             self._write("agreement.html", "agreement.html", view=agreement)
+        if self.site.history.differences:
+            self._write("changes.html", "changes.html")
         cite = citation(self.site)
         self._write("downloads.html", "downloads.html", citation=cite, preamble=PREAMBLE)
         for name, system in self.site.systems.items():

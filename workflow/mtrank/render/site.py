@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import median
 
 from mtrank.config.render import RenderSettings
 from mtrank.metrics.base import Metric
@@ -12,7 +13,9 @@ from mtrank.model.ranking import BoardRanking, OverallRanking, OverallRow, Ranki
 from mtrank.problems import Problem
 from mtrank.render.anonymity import Disguise
 from mtrank.render.display import heat
+from mtrank.render.domains import DomainColumn, domain_columns
 from mtrank.render.fingerprint import fingerprints
+from mtrank.render.history.versions import History
 from mtrank.render.human import HumanTable
 from mtrank.render.slugs import slugs
 
@@ -41,7 +44,7 @@ class BoardView:
         self.has_teams = any(row.info.team for row in ranking.runs)
         self.metrics = {name: config.metric(name) for name in self.plan.metrics.shown}
         self.is_final = config.is_final(self.plan.board)
-        self.human = ranking.human and HumanTable(ranking.human, self.rows, self.is_final)
+        self.human = HumanTable(ranking.human, self.rows, self.is_final) if ranking.human else None
         self.is_led_by_people = bool(self.human and self.human.leads)
         first = self.rows[0]
         self.has_intervals = first.certainty is not None
@@ -63,6 +66,21 @@ class BoardView:
     @cached_property
     def fingerprints(self) -> dict[str, str]:
         return fingerprints(self.plan, self._disguise.reference_name)
+
+    @cached_property
+    def domain_columns(self) -> list[DomainColumn]:
+        return domain_columns(
+            self.rows, self.metrics, self.human if self.is_led_by_people else None
+        )
+
+    @cached_property
+    def benchmarks(self) -> dict[str, tuple[float, float]]:
+        """Each metric's best score and its median, among the ranked systems."""
+        columns = {name: [row.scores[name] for row in self.rows] for name in self.metrics}
+        return {
+            name: (max(own) if self.metrics[name].higher_is_better else min(own), median(own))
+            for name, own in columns.items()
+        }
 
     @cached_property
     def worst(self) -> float:
@@ -160,12 +178,6 @@ class SetView:
             3 * len(boards) > len(self.sources) * len(self.targets)
         )
 
-    def best(self, board: BoardView) -> float:
-        """Give the board's best score on the metric of the overall ranking."""
-        assert self.metric
-        choose = max if self.metric.higher_is_better else min
-        return choose(row.scores[self.metric.id] for row in board.rows)
-
     def row_of(self, system: str) -> OverallRow | None:
         return next((row for row in self.ranked if system in row.runs.values()), None)
 
@@ -175,7 +187,10 @@ def set_title(config: RenderSettings, name: str) -> str:
 
 
 class Site:
-    def __init__(self, config: RenderSettings, ranking: Ranking, disguise: Disguise) -> None:
+    def __init__(
+        self, config: RenderSettings, ranking: Ranking, disguise: Disguise, history: History
+    ) -> None:
+        self.history = history
         self.config, self.exclusions, active = config, ranking.exclusions, config.active_metrics()
         self.agreement, self.columns = ranking.agreement, leaderboard.columns(ranking, active)
         self.boards = {

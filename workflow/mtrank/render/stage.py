@@ -6,19 +6,24 @@ from mtrank.files.tsv import write_table
 from mtrank.metrics.catalog import built_in
 from mtrank.model import records
 from mtrank.model.ranking import Ranking
+from mtrank.model.snapshot import load_snapshots
 from mtrank.render.anonymity import Disguise
 from mtrank.render.browser import write_segments
 from mtrank.render.downloads import write_downloads
+from mtrank.render.history.versions import History, disguise_of
 from mtrank.render.pages import Pages
 from mtrank.render.publish import publishing
 from mtrank.render.site import Site
+from mtrank.render.summary import summarize
 from mtrank.runtime.progress import progress
 
 
 def run(config: RenderSettings) -> None:
-    private = records.load(Ranking, layout.RANKING)
-    disguise = Disguise(config.site, private, _harmless(config, private))
-    site = Site(_concealed(config, disguise), disguise.apply(private), disguise)
+    private, snapshots = records.load(Ranking, layout.RANKING), load_snapshots()
+    disguise = disguise_of(config.site, private, snapshots, harmless_words(config, private))
+    public = disguise.apply(private)
+    history = History.of(config, private, public, disguise, snapshots)
+    site = Site(_concealed(config, disguise), public, disguise, history)
     with publishing(layout.SITE) as folder:
         pages = Pages(site, folder)
         for board in progress(private.boards, "Site", " pairs"):
@@ -28,6 +33,7 @@ def run(config: RenderSettings) -> None:
         pages.write_others()
         write_downloads(site, folder / "downloads")
         disguise.secrets.refuse_leaks(folder)
+    layout.SUMMARY.write_text(summarize(site), "utf-8")
     layout.ALIASES.unlink(missing_ok=True)
     if disguise.aliases:
         write_table(
@@ -42,11 +48,12 @@ def _concealed(config: RenderSettings, disguise: Disguise) -> RenderSettings:
     prose = {
         key: disguise.conceal(getattr(config, key)) for key in ("human_caveat", "introduction")
     }
+    site = config.site.model_copy(update={"note": disguise.conceal(config.site.note)})
     sets = {name: _concealed(own, disguise) for name, own in config.sets.items()}
-    return config.model_copy(update={**prose, "sets": sets})
+    return config.model_copy(update={**prose, "sets": sets, "site": site})
 
 
-def _harmless(config: RenderSettings, ranking: Ranking) -> set[str]:
+def harmless_words(config: RenderSettings, ranking: Ranking) -> set[str]:
     """Gather what says nothing about a system, even where one has the same name."""
     found = set(config.site.harmless)
     for metric in built_in():

@@ -20,11 +20,14 @@ from mtrank.config.collect import CollectSettings, IntakeSettings
 from mtrank.config.metrics import PreflightSettings, ScoreSettings
 from mtrank.config.rank import RankSettings
 from mtrank.config.render import RenderSettings
-from mtrank.config.task import Config
+from mtrank.config.task import Config, load_config
 from mtrank.files import layout
 from mtrank.files.cache import digest, file_digest
 from mtrank.metrics.catalog import look_up
+from mtrank.model import records
 from mtrank.model.board import Board
+from mtrank.model.ranking import Ranking
+from mtrank.problems import MtrankError, Problem
 from mtrank.render.publish import MANIFEST, published_files
 from mtrank.runtime.package import PACKAGE
 
@@ -83,8 +86,14 @@ class Freshness:
             return {"settings": config.only(PreflightSettings), "scoring": scoring}
         if stage == "score":
             return self._scoring(job.partition("/")[2])
-        group = RankSettings if stage == "rank" else RenderSettings
-        return {"settings": config.only(group), "code": _code(stage)}
+        if stage == "rank":
+            return {"settings": config.only(RankSettings), "code": _code(stage)}
+        snapshots = _hashes(layout.files_under(layout.SNAPSHOTS))
+        return {
+            "settings": config.only(RenderSettings),
+            "code": _code(stage),
+            "snapshots": snapshots,
+        }
 
     def _scoring(self, name: str) -> dict[str, object]:
         signatures, roles = {}, {}
@@ -161,6 +170,21 @@ def last_overrides(task: Path = Path()) -> dict[str, object]:
     return {}
 
 
+def current_ranking() -> tuple[Config, Ranking]:
+    """Give the ranking in results/ with the settings of its run, unless it is out of date."""
+    cure = "Bring it up to date with: mtrank run"
+    try:
+        ranking = records.load(Ranking, layout.RANKING)
+    except (FileNotFoundError, ValueError):
+        cause = "The task has not been ranked by this version of mtrank."
+        raise MtrankError(Problem("not-ranked", cause, cure)) from None
+    freshness = Freshness(load_config(layout.CONFIG, last_overrides()))
+    # A signature says which machine scores, and that need not be this one.
+    if not freshness.is_current("collect", "rank", *freshness.score_jobs(), ignoring=["signature"]):
+        raise MtrankError(Problem("not-ranked", "The task has changed since it was ranked.", cure))
+    return freshness.config, ranking
+
+
 def sign(job: str, after: Iterable[str] = ()) -> None:
     """Write the receipt of a job that has just run, on the outputs of the jobs in `after`."""
     manifests = [
@@ -177,6 +201,7 @@ def _outputs(job: str) -> list[Path]:
     if stage == "render":
         return [
             layout.ALIASES,
+            layout.SUMMARY,
             *(layout.SITE / n for n in [MANIFEST, *sorted(published_files(layout.SITE))]),
         ]
     single = {

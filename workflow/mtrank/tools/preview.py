@@ -2,13 +2,15 @@
 
 import contextlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from mtrank.collect.arrivals import Labelling, arriving
 from mtrank.collect.boards import Collected
-from mtrank.collect.candidate import read_candidate
+from mtrank.collect.candidate import read_candidates
 from mtrank.collect.checks.unicode import match_unicode
 from mtrank.collect.formats.inputs import Submission
 from mtrank.collect.stage import collect
@@ -22,7 +24,7 @@ from mtrank.model.corpus import Corpus
 from mtrank.model.plan import BoardPlan, SystemInfo
 from mtrank.model.ranking import BoardRanking
 from mtrank.model.scores import Scores
-from mtrank.problems import MtrankError, Problem
+from mtrank.problems import MtrankError, Problem, stop_on_errors
 from mtrank.rank.board import rank_board
 from mtrank.scoring.standalone import score_corpora, score_corpus
 from mtrank.tools.freshness import Freshness
@@ -54,23 +56,27 @@ class _Entry:
 
 
 def preview(
-    file: Path, task: Path, pair: str | None, metrics: list[str] | None, test_set: str | None = None
+    paths: list[Path], labelling: Labelling, task: Path, metrics: list[str] | None
 ) -> tuple[list[Preview], list[Problem]]:
-    """Give a preview for each pair of the file, and the warnings about it."""
+    """Give a preview for each pair of each file, alone among the others, and the warnings."""
     config = load_config(task / layout.CONFIG)
     if metrics:
         config = config.ranked_by(metrics)
-    candidate = read_candidate(file, task, config, pair, test_set)
+    with arriving(paths, labelling) as arrivals:
+        candidates = read_candidates(arrivals, task, config)
+    stop_on_errors([fault for each in arrivals for fault in each.named(each.faults)])
     with contextlib.chdir(task):
         collected, freshness = _collect(config), Freshness(config)
         # Whatever can stop a pair does so before any pair is paid for.
         entries = [
             _prepare(freshness, submission, candidate.test_set, collected)
+            for candidate in candidates
             for submission in candidate.submissions
         ]
         scores = _score(config, entries)
-    previews = [_rank(config, entry, scores[entry.plan.board]) for entry in entries]
-    return previews, candidate.warnings + [found for entry in entries for found in entry.warnings]
+    warnings = [found for each in candidates for found in each.arrival.named(each.warnings)]
+    previews = [_rank(config, entry, own) for entry, own in zip(entries, scores, strict=True)]
+    return previews, warnings + [found for entry in entries for found in entry.warnings]
 
 
 def _collect(config: Config) -> Collected:
@@ -125,8 +131,8 @@ def _stale(metric: Metric, pair: str) -> MtrankError:
     return MtrankError(Problem("stale-results", cause, cure, pair=pair))
 
 
-def _score(config: Config, entries: list[_Entry]) -> dict[Board, dict[Metric, Scores]]:
-    """Score the file in each of its pairs, which share one budget."""
+def _score(config: Config, entries: list[_Entry]) -> list[dict[Metric, Scores]]:
+    """Score each entry. They share one budget."""
     metrics, groups = config.active_metrics(), defaultdict(list)
     for entry in entries:
         own = {entry.submission.system: entry.submission.translations}
@@ -136,14 +142,15 @@ def _score(config: Config, entries: list[_Entry]) -> dict[Board, dict[Metric, Sc
         for names, corpora in groups.items()
         if any(metrics[name].is_costly for name in names)
     }
-    by_board: dict[Board, dict[Metric, Scores]] = defaultdict(dict)
+    found: dict[tuple[tuple[str, ...], Metric], Iterator[Scores]] = {}
     for names, corpora in groups.items():
         share = costly[names] / sum(costly.values()) if names in costly else 0
         results = score_corpora(names, corpora, config, share * config.budget_usd)
-        for metric, of_boards in results.items():
-            for scores in of_boards:
-                by_board[scores.board][metric] = scores
-    return by_board
+        found |= {(names, metric): iter(scores) for metric, scores in results.items()}
+    return [
+        {metric: next(found[names, metric]) for metric in map(config.at(board).metric, names)}
+        for board, names in ((e.plan.board, tuple(e.plan.metrics.ranked)) for e in entries)
+    ]
 
 
 def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:

@@ -1,5 +1,6 @@
 """Creating task folders, and entering them."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -19,9 +20,17 @@ _GITIGNORE = """\
 /data/
 /results/
 /cache/
+/received/
 .snakemake/
+# These have the real names of anonymous systems. Back them up with data/.
+/snapshots/
 # Published on its own.
 /site/
+"""
+_EMPTY_CONFIG = """\
+# README.md, beside this file, lists every setting.
+name: {name}
+metrics: [corpus-chrf++]
 """
 
 
@@ -52,6 +61,12 @@ def copy_file(source: Path, target: Path) -> None:
     shutil.copyfile(source, target)
 
 
+def start_empty(task: Path) -> None:
+    with new_task(task) as draft:
+        name = json.dumps(task.resolve().name, ensure_ascii=False)
+        (draft / layout.CONFIG).write_text(_EMPTY_CONFIG.format(name=name), "utf-8", "replace")
+
+
 def copy_demo(task: Path) -> None:
     with new_task(task) as draft:
         for path in [
@@ -65,9 +80,11 @@ def copy_demo(task: Path) -> None:
 def inside(task: Path, overrides: Mapping[str, object] | None = None) -> Iterator["Config"]:
     """Work in the task's folder, to which the paths in its settings are relative."""
     from mtrank.config.task import load_config
+    from mtrank.files.transaction import settle
 
     require_task(task)
     with chdir(task):
+        settle()
         yield load_config(layout.CONFIG, overrides)
 
 

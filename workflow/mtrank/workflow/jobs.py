@@ -14,14 +14,14 @@ from mtrank.config.metrics import PreflightSettings, ScoreSettings
 from mtrank.config.rank import RankSettings
 from mtrank.config.render import RenderSettings
 from mtrank.files import layout
+from mtrank.files.locks import hold
 from mtrank.problems import MtrankError, explaining_os_errors
 from mtrank.runtime.machine import usable_cores
-from mtrank.runtime.process import spare_the_collector
+from mtrank.runtime.process import set_up_process
 from mtrank.scoring import stage as scoring
 from mtrank.scoring.running import fill_as_ordered
 from mtrank.tools.freshness import sign
 from mtrank.workflow.reports import leave_report
-from mtrank.workflow.turns import hold
 
 
 def main() -> int:
@@ -37,7 +37,7 @@ def main() -> int:
     options = vars(parser.parse_args())
     log, started = Path(options.pop("log")), time.monotonic()
     os.chdir(options.pop("task"))
-    spare_the_collector()
+    set_up_process()
     try:
         with explaining_os_errors():
             if options["job"] == "fill":

@@ -18,6 +18,7 @@ from mtrank.config.overrides import read_overrides
 from mtrank.config.task import check_config, load_config
 from mtrank.files import layout
 from mtrank.files.textfiles import write_whole
+from mtrank.files.transaction import settle
 from mtrank.files.tsv import write_problems
 from mtrank.metrics.base import Family
 from mtrank.problems import MtrankError, explaining_os_errors
@@ -134,6 +135,7 @@ class Pipeline:
             if is_real_run:
                 self._lift_rate_limit()
                 wait_for_turn(Path.cwd())
+                settle()
                 workflow.iocache.clear()  # what it saw before the wait may be gone
                 layout.STOP_REPORT.unlink(missing_ok=True)
                 write_whole(OVERRIDES, json.dumps(self.overrides).encode())

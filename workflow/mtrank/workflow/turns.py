@@ -1,12 +1,11 @@
 """One run at a time in a task folder."""
 
-import sys
-from contextlib import AbstractContextManager, ExitStack
-from functools import cache, partial
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from mtrank.files import layout
-from mtrank.files.locks import locked
+from mtrank.files.locks import hold
 
 
 @cache  # keeps the lock until the process ends, which must not wait for itself
@@ -17,7 +16,3 @@ def wait_for_turn(task: Path) -> ExitStack:
         with hold(path, "a job that a killed run left behind"):
             pass
     return held
-
-
-def hold(lock: Path, awaited: str) -> AbstractContextManager[None]:
-    return locked(lock, partial(print, f"Waiting for {awaited}.", file=sys.stderr, flush=True))

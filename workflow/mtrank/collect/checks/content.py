@@ -52,7 +52,8 @@ def check_content(
         for code, cause, cure, segment in findings:
             line = None if segment is None else submission.lines[segment]
             where = (submission.file, line, submission.pair, submission.system)
-            problems.append(Problem(code, cause, cure, *where, severity="warning"))
+            shown = sample.positions[0] if segment is None else segment
+            problems.append(Problem(code, cause, cure, *where, severity="warning", segment=shown))
     return problems
 
 

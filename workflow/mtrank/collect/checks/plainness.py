@@ -32,7 +32,12 @@ def _has(pattern: str) -> Callable[[str], object]:
 # What each sign is called, how it shows in a segment, the share that must have it, and its cure.
 # A pattern that starts with a rare character, and looks behind from there, is found much faster.
 _SIGNS: list[tuple[str, Callable[[str], object], float, str]] = [
-    ("in subword pieces", _has(r"@@(?<=\S@@)(?: |$)|▁|##(?<=\w ##)\w|Ġ\w|￭"), 0.2, "Join the pieces."),
+    (
+        "in subword pieces",
+        _has(r"@@(?<=\S@@)(?: |$)|▁|##(?<=\w ##)\w|Ġ\w|￭"),
+        0.2,
+        "Join the pieces.",
+    ),
     ("in several columns", _has(r"\t(?<!^\t) *\S| \|\|\| +\S"), 0.5, _STRIP),
     ("tokenized", _has(r" (?:(?<=\S )[.,](?: |$)|@-@ |&apos;)"), 0.6, _DETOKENIZE),
     ("cut into words", _has(rf"(?:{_UNSPACED}{{1,4}} ){{4}}"), 0.6, _DETOKENIZE),

@@ -5,15 +5,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from mtrank.collect.sets import choose_set
-from mtrank.config.task import Config, load_config
-from mtrank.files import layout
+from mtrank.config.task import Config
 from mtrank.languages import find_pair
 from mtrank.model import records
 from mtrank.model.corpus import Corpus
 from mtrank.model.plan import BoardPlan
 from mtrank.model.ranking import BoardRanking, Ranking
 from mtrank.problems import MtrankError, Problem, suggest
-from mtrank.tools.freshness import Freshness, last_overrides
+from mtrank.tools.freshness import current_ranking
 
 
 @dataclass(frozen=True)
@@ -45,18 +44,8 @@ def load_batches(
     pairs: list[str], test_set: str | None, options: Options
 ) -> tuple[Config, list[Batch]]:
     """Load what is to be judged, by the settings of the run that ranked the task."""
-    try:
-        ranking = records.load(Ranking, layout.RANKING)
-    except (FileNotFoundError, ValueError):
-        raise _not_ranked("The task has not been ranked by this version of mtrank.") from None
-    freshness, chosen = (
-        Freshness(load_config(layout.CONFIG, last_overrides())),
-        _choose(ranking, pairs, test_set),
-    )
-    # A signature says which machine scores, and that need not be the one that exports.
-    if not freshness.is_current("collect", "rank", *freshness.score_jobs(), ignoring=["signature"]):
-        raise _not_ranked(f"The task has changed since {chosen[0].plan.board.id} was ranked.")
-    return freshness.config, [_batch(board, freshness.config, options) for board in chosen]
+    config, ranking = current_ranking()
+    return config, [_batch(board, config, options) for board in _choose(ranking, pairs, test_set)]
 
 
 def _choose(ranking: Ranking, asked: list[str], test_set: str | None) -> list[BoardRanking]:
@@ -108,7 +97,3 @@ def _documents(plan: BoardPlan, limit: int | None, chance: random.Random) -> lis
         by_domain[plan.segments.domains[positions[0]]].append(positions)
     samples = (chance.sample(of, min(limit or len(of), len(of))) for of in by_domain.values())
     return sorted(document for sample in samples for document in sample)
-
-
-def _not_ranked(cause: str) -> MtrankError:
-    return MtrankError(Problem("not-ranked", cause, "Select the systems first: mtrank run"))
