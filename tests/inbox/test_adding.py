@@ -63,6 +63,7 @@ def test_each_shape_gives_the_same_translations(task, inbox, add, name):
         ("a.jsonl", [{"de": ["x"]}] * 3, ["--field", "de"], "is no text"),
         ("a.txt", "Äpfel\n".encode("cp1252") * 3, [], "not UTF-8"),
         ("a.en-fr.txt", TEXTS, [], "en-fr"),
+        ("en-fr/a.txt", TEXTS, [], "en-fr"),
         ("a.zip", b"PK\x03\x04 and no more", [], "cannot be unpacked"),
         ("a.txt", TEXTS, ["--system", "../../x"], "cannot be used as a name"),
         ("a.txt", TEXTS, ["--team", "=1+1"], "cannot be used as a name"),
@@ -114,13 +115,27 @@ def test_the_valid_files_of_a_folder_or_an_archive_are_added(task, inbox, add, c
 
 
 def test_two_files_for_one_place_are_both_refused(task, inbox, add):
-    inbox("a/out.txt", TEXTS)
-    folder = inbox("b/out.txt", REFERENCE).parents[1]
+    inbox("a/run.txt", TEXTS)
+    folder = inbox("b/run.txt", REFERENCE).parents[1]
     assert add(folder)[1].count("would take the same place") == 2
     assert add(folder, "--pattern", "{team}/{name}.txt", "--system", "{team}-1")[0] == 0
     assert column(task.run_stages(), "team")["b-1"] == "b"
     assert "which --pattern lacks" in add(folder, "--pattern", "{x}", "--team", "{y}")[1]
-    assert "matches none of a/out.txt" in add(folder, "--pattern", "{x}.hyp")[1]
+    assert "matches none of a/run.txt" in add(folder, "--pattern", "{x}.hyp")[1]
+
+
+def test_a_file_named_output_goes_by_its_folder(task, inbox, add):
+    assert add(inbox("Owl/output.txt", TEXTS).parent)[0] == 0
+    assert placed(task, "Owl") == TEXTS
+
+
+def test_a_test_set_in_json_lines_grows_by_pair(tmp_path, inbox, call):
+    task = Task.empty(tmp_path / "task")
+    for pair in ("en-de", "en-fr"):
+        row = {"doc_id": f"{pair}_#_a_#_b", "src_text": "One.", "refs": {"A": "Eins."}}
+        call("add", inbox("set.jsonl", [row]), "--as", "source", "--task", task.root)
+        call("add", inbox("Owl.jsonl", [row | {"hypothesis": "Eins."}]), "--task", task.root)
+    assert [row["pair"] for row in task.run_stages()] == ["en-de", "en-fr"]
 
 
 def test_a_receipt_names_no_other_team(inbox, add):
@@ -157,6 +172,7 @@ def test_a_task_without_sources_takes_references_before_any_submission(tmp_path,
 
 def test_a_new_source_warns_of_the_references_that_no_longer_fit(inbox, add):
     status, said = add(inbox("s.txt", SOURCES[:2]), "--as", "source")
+    assert "3 submissions came for the earlier source" in said
     assert (status, "data/references/en-de.refA.txt:3: It has 3 lines" in said) == (0, True)
 
 

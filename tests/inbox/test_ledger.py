@@ -10,7 +10,11 @@ from support import OUTPUTS, REFERENCE, SOURCES, Task, column, lines_of
 
 
 def test_every_earlier_version_can_be_restored(task, inbox, add, call):
-    add(inbox("Good.txt", REFERENCE), "--from", "a@example.org", "--received", "2027-03-01T10:00Z")
+    add(inbox("Good.txt", REFERENCE), "--from", "a@example.org", "--received", "2026-03-01T10:00Z")
+    assert (
+        "came before number 2"
+        in add(inbox("Good.txt", SOURCES), "--received", "2026-02-01T10:00Z", "-n")[1]
+    )
     add(inbox("Good.csv", ["text", *OUTPUTS["Poor"]]), "--field", "text")
     assert "Already accepted" in add(inbox("Good.txt", OUTPUTS["Poor"]))[1]
     rows = ledger(task)
@@ -20,7 +24,7 @@ def test_every_earlier_version_can_be_restored(task, inbox, add, call):
         ("3", "replaced", "2"),
         ("4", "unchanged", ""),
     ]
-    assert (rows[1]["sender"], rows[1]["time"]) == ("a@example.org", "2027-03-01T10:00:00+00:00")
+    assert (rows[1]["sender"], rows[1]["time"]) == ("a@example.org", "2026-03-01T10:00:00+00:00")
     task.configure(deadline="2020-01-01")
     for number, expected in ((1, OUTPUTS["Good"]), (3, OUTPUTS["Poor"]), (2, REFERENCE)):
         assert call("restore", number, "--task", task.root)[0] == 0
@@ -29,7 +33,7 @@ def test_every_earlier_version_can_be_restored(task, inbox, add, call):
 
 
 def test_a_corrected_reference_replaces_the_only_one(task, inbox, add, call):
-    add(inbox("mended.txt", OUTPUTS["Fair"]), "--as", "reference")
+    add(inbox("ref2.txt", OUTPUTS["Fair"]), "--as", "reference")
     assert task.run_stages()[0]["system"] == "Fair"
     assert call("restore", 1, "--task", task.root)[0] == 0
     assert [lines_of(path) for path in task.root.glob("data/references/*")] == [REFERENCE]
@@ -90,6 +94,7 @@ def test_a_team_has_a_limit_on_runs_and_may_replace_them(task, inbox, add):
         "may have 2 runs in en-de, and this one has Run0, Run1" in add(*files, "--team", "Owls")[1]
     )
     assert add(inbox("Run1.txt", OUTPUTS["Fair"]))[0] == 0
+    assert add(files[2], "--team", "OWLS")[0] == 1
     assert add(files[2], "--team", "Bats")[0] == 0
     assert [*column(task.run_stages(), "team").values()].count("Owls") == 2
 

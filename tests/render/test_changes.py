@@ -138,6 +138,20 @@ def test_a_name_stays_secret_after_its_system_has_left(task, publish, then, now)
     ] == []
 
 
+@pytest.mark.parametrize("hidden", [True, ["Corvids"], ["Fair", "Poor"]])
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_team_that_has_left_stays_secret_too(task, publish, hidden, is_deleted):
+    task.add_pair("en-nl")
+    task.write("systems.csv", "system,team\nFair,Corvids\nPoor,Corvids\n")
+    task.configure(runs="best")
+    publish()
+    for path in [*task.root.glob("data/**/[FP][ao]*.txt"), "systems.csv"] * is_deleted:
+        task.remove(path)
+    task.configure(site={"anonymous": hidden}, exclude=[] if is_deleted else ["Fair", "Poor"])
+    assert any(cause.startswith("Anonymous team") for cause in changes(task)[0])
+    assert b"orvids" not in whole_site(task)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [('{"format": 2}', "later version"), ('{"format": 1}', "no snapshot"), ("[", "no snapshot")],

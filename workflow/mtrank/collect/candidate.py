@@ -20,6 +20,18 @@ from mtrank.languages import find_pair, is_iso_pair, is_pair
 from mtrank.problems import SUSPICIONS, MtrankError, Problem, gather, some, stop_on_errors
 from mtrank.runtime.progress import progress
 
+# Names that several teams would give their files.
+_GENERIC = {
+    "answer",
+    "hyp",
+    "out",
+    "output",
+    "predictions",
+    "results",
+    "submission",
+    "translations",
+}
+
 
 @dataclass
 class Candidate:
@@ -95,7 +107,13 @@ def _system(found: Candidate, pairs: Collection[str]) -> str:
         )
 
     arrival = found.arrival
-    names = [arrival["system"], bare(found.role.name), arrival["team"], *map(bare, arrival.folders)]
+    is_generic = found.role.name.casefold() in _GENERIC and (arrival["team"] or arrival.inner.parts)
+    names = [
+        arrival["system"],
+        "" if is_generic else bare(found.role.name),
+        arrival["team"],
+        *map(bare, arrival.folders),
+    ]
     return next(filter(None, names), found.role.name)
 
 
@@ -128,7 +146,7 @@ def _read(found: Candidate, texts: TextReader, task: Path) -> list[Submission]:
 
 def only_pair(arrival: Arrival, pairs: list[str]) -> str:
     """Take the pair from the file's name or folder, or else the task's only one."""
-    written = [find_pair(word) for word in _words(arrival)[: -len(arrival.folders) or None]]
+    written = [find_pair(word) for word in [*arrival.shown.name.split("."), *arrival.folders[:1]]]
     named = pairs_named(arrival, pairs) if pairs else []
     # A name that states another pair is not for the only one.
     named += [pair for pair in written if len(pair) == len("en-de") and is_iso_pair(pair)]

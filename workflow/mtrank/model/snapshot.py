@@ -54,7 +54,7 @@ class State:
     overall: dict[str, OverallRecord]  # by set
     display_names: dict[str, list[str]] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)  # of the systems that were anonymous
-    team_aliases: dict[str, str] = field(default_factory=dict)
+    teams: dict[str, str] = field(default_factory=dict)  # by system
 
     @property
     def systems(self) -> set[str]:

@@ -36,6 +36,8 @@ def members_by_team(ranking: Ranking) -> dict[str, set[str]]:
     for board in ranking.boards:
         for row in board.runs:
             teams[row.info.team].add(row.system)
+    for system in names_by_system(ranking).keys() & ranking.teams.keys():  # the excluded, too
+        teams[ranking.teams[system]].add(system)
     return {team: members for team, members in teams.items() if team}
 
 

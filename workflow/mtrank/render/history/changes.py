@@ -71,7 +71,7 @@ class Comparison:
             earlier = self._then.aliases.get(system, alias)
             return alias if earlier == alias else f"{alias} (then {earlier})"
         if system not in self._now.systems | self._then.systems:  # a team
-            return (self._now.team_aliases | self._then.team_aliases).get(system) or system
+            return self._disguise.teams.get(system) or self._disguise.conceal(system)
         shown = self._now.display_names.get(system) or self._then.display_names.get(system, [])
         return self._disguise.conceal(shown[0] if len(shown) == 1 else system)
 

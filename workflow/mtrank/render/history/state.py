@@ -20,7 +20,7 @@ def state_of(config: RenderSettings, private: Ranking, disguise: Disguise) -> St
         for own in private.overall
         if len(own.boards) > 1
     }
-    return State(boards, overall, private.display_names, disguise.aliases, disguise.teams)
+    return State(boards, overall, private.display_names, disguise.aliases, private.teams)
 
 
 def _board(config: RenderSettings, ranking: BoardRanking) -> BoardRecord:

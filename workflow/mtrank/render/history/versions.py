@@ -48,7 +48,9 @@ def disguise_of(
 ) -> Disguise:
     """Disguise the ranking's systems and the snapshots'. One that has left stays as it last was."""
     present, names, gone = names_by_system(private), dict(private.display_names), dict[str, bool]()
+    teams = private.teams
     for state in (snapshot.state for snapshot in snapshots):
+        teams = state.teams | teams
         for system in sorted(state.systems, key=lambda system: state.aliases.get(system, "")):
             names[system] = [*names.get(system, []), *state.display_names.get(system, [])]
             if system not in present:
@@ -57,5 +59,7 @@ def disguise_of(
         hidden = {system: "" for system, is_hidden in gone.items() if is_hidden}
         settings = settings.model_copy(update={"anonymous": hidden | (settings.anonymous or {})})
     former = [Exclusion("~", system, "") for system in gone]  # so that they are numbered last
-    whole = replace(private, exclusions=[*private.exclusions, *former], display_names=names)
+    whole = replace(
+        private, exclusions=[*private.exclusions, *former], display_names=names, teams=teams
+    )
     return Disguise(settings, whole, harmless)

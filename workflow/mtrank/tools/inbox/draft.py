@@ -5,8 +5,12 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mtrank.collect.formats.wmtjsonl import pair_in_line
 from mtrank.collect.names import Files, role_of
 from mtrank.files import layout
+from mtrank.files.textfiles import stream_lines
+from mtrank.languages import find_pair
+from mtrank.problems import MtrankError
 
 Changes = dict[Path, Path | None]  # by target: the file that has its new content, or None
 
@@ -51,3 +55,18 @@ def folder_of(test_set: str) -> Path:
 
 def packing_of(file: Path) -> str:
     return ".gz" if file.suffix.lower() == ".gz" else ""
+
+
+def by_pair(file: Path | None, pairs: list[str]) -> tuple[list[str], list[str]]:
+    """Part WMT's JSON Lines into those of these pairs, and those of others.
+
+    What names no pair or cannot be read counts with the first, so that a resubmission replaces it.
+    """
+    own, others = list[str](), list[str]()
+    try:
+        for _, line in stream_lines(file) if file else []:
+            pair = find_pair(pair_in_line(line), pairs)
+            (others if pair and pair not in pairs else own).append(f"{line}\n")
+    except MtrankError:
+        return [""], []
+    return own, others

@@ -28,6 +28,7 @@ class Terms:
     time: datetime  # when the files came
     exception: str = ""  # why the deadline and the limit on runs do not hold
     is_dry_run: bool = False
+    name: str = ""  # under which a kept file first came
 
 
 def add(paths: list[Path], labelling: Labelling, task: Path, terms: Terms) -> list[Placement]:
@@ -53,14 +54,15 @@ def restore(number: str, task: Path, is_dry_run: bool) -> list[Placement]:
         "pair": entry.pair * (" " not in entry.pair),
     }
     labelling = Labelling({key: [value] for key, value in labels.items() if value})
-    terms = Terms(datetime.now(UTC), f"restored from number {number}.", is_dry_run)
+    terms = Terms(datetime.now(UTC), f"restored from number {number}.", is_dry_run, entry.file)
     return add([task / entry.kept], labelling, task, terms)
 
 
 def _take(config: Config, arrivals: list[Arrival], terms: Terms) -> list[Placement]:
     with tempfile.TemporaryDirectory(prefix="mtrank-") as scratch:
         draft = Draft(Path(scratch), files_by_set(layout.DATA, config, []))
-        ledger, desk = Ledger(draft), SubmissionDesk(config, draft, terms.time, terms.exception)
+        ledger = Ledger(draft)
+        desk = SubmissionDesk(config, draft, ledger, terms.time, terms.exception)
         placements = [Placement(arrival, _entry(arrival, terms)) for arrival in arrivals]
         sent = [each for each in placements if each.entry.kind == "submission"]
         candidates = read_candidates([each.arrival for each in sent], Path(), config)
@@ -104,7 +106,7 @@ def _entry(arrival: Arrival, terms: Terms) -> Entry:
         pair=arrival["pair"],
         kind=arrival["as"] or "submission",
         system=arrival["system"],
-        file=Path(arrival.path.absolute().name, arrival.inner).as_posix(),
+        file=terms.name or Path(arrival.path.absolute().name, arrival.inner).as_posix(),
         field=arrival["field"] * (arrival.file != arrival.original),
     )
 
@@ -124,9 +126,7 @@ def _settle(placement: Placement, draft: Draft, ledger: Ledger) -> None:
         entry.outcome = "unchanged"
     else:
         entry.outcome = "replaced" if placement.is_replacement else "added"
-        taken = [
-            e for e in ledger.entries if e.outcome != "refused" and entry.is_for_the_place_of(e)
-        ]
+        taken = ledger.history_of(entry)
         for path in placement.changes:
             if path.exists() and path not in draft.changes:
                 # Data may have been put there, or edited, by hand.

@@ -72,6 +72,11 @@ class Ledger:
                 self._draft.changes |= {} if kept.exists() else {kept: file}
         self.entries.append(entry)
 
+    def history_of(self, entry: Entry) -> list[Entry]:
+        """List the files that have had this one's place."""
+        taken = (own for own in self.entries if own.outcome not in ("refused", "unchanged"))
+        return [own for own in taken if entry.is_for_the_place_of(own)]
+
     def close(self) -> None:
         rows = [[as_text(cell) for cell in astuple(entry)] for entry in self.entries]
         self._draft.changes[layout.LEDGER] = self._draft.staged(

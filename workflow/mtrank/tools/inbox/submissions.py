@@ -1,7 +1,7 @@
 """Where a submission goes, what it replaces, and whether the task's rules let it in."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from mtrank.collect.candidate import Candidate
@@ -13,15 +13,18 @@ from mtrank.collect.texts import SUBMISSION_KINDS
 from mtrank.config.task import Config
 from mtrank.files import layout
 from mtrank.files.tables import Row, with_cells
-from mtrank.files.textfiles import stream_lines
 from mtrank.languages import find_pair, pair_key
 from mtrank.problems import MtrankError, Problem, count, require, some, stop_on_errors
-from mtrank.tools.inbox.draft import Changes, Draft, folder_of, packing_of
+from mtrank.tools.inbox.draft import Changes, Draft, by_pair, folder_of, packing_of
+from mtrank.tools.inbox.ledger import Ledger
 from mtrank.tools.inbox.placement import Placement, check_name
 
 
 class SubmissionDesk:
-    def __init__(self, config: Config, draft: Draft, time: datetime, exception: str) -> None:
+    def __init__(
+        self, config: Config, draft: Draft, ledger: Ledger, time: datetime, exception: str
+    ) -> None:
+        self._ledger = ledger
         self._config, self._draft, self._time, self._exception = config, draft, time, exception
         files = dict.fromkeys(file for own in draft.sets.values() for file in own)
         tables = [(role, path) for role, path in files if role.kind == "metadata"]
@@ -42,10 +45,10 @@ class SubmissionDesk:
         pairs = sorted({submission.pair for submission in sent})
         entry.system, entry.pair = ", ".join(systems), " ".join(pairs)
         placement.segments = sum(len(submission.translations) for submission in sent)
-        cells = {
-            system: self._cells(system, arrival["team"], arrival["primary"]) for system in systems
-        }
-        entry.team = arrival["team"] or self.team_of(systems[0])
+        teams = {self.team_of(system).casefold(): self.team_of(system) for system in self._rows}
+        team = teams.get(arrival["team"].casefold(), arrival["team"])
+        cells = {system: self._cells(system, team, arrival["primary"]) for system in systems}
+        entry.team = team or self.team_of(systems[0])
         changes: Changes = {}
         for system in systems:
             changes |= self._without(entry.set, system, pairs, systems)
@@ -59,7 +62,7 @@ class SubmissionDesk:
         if candidate.role.kind == "jsonl system":
             target = folder / f"systems/{name}.jsonl"
             others = changes.get(target, self._draft.content_of(target))
-            lines = _by_pair(others, pairs)[1] + _by_pair(content, pairs)[0]
+            lines = by_pair(others, pairs)[1] + by_pair(content, pairs)[0]
             # By pair, so that a file that comes again changes nothing.
             lines.sort(key=lambda line: pair_key(pair_in_line(line)))
             content = self._draft.staged(target.name, "".join(lines).encode())
@@ -76,6 +79,10 @@ class SubmissionDesk:
             if not self._exception:
                 raise MtrankError(*breaches)
             entry.note = f"{breaches[0].cause} Admitted as an exception: {self._exception}"
+        mates = [s for s in self._rows if entry.team and self.team_of(s) == entry.team]
+        if (mates := sorted({*mates} - {*systems})) and cells[systems[0]].get("primary") == "true":
+            cause = f"In its pairs, {some(mates)} will have a place only if marked as primary."
+            placement.warnings.append(Problem("primary", cause, severity="warning"))
         for system, own in cells.items():
             if own:
                 self._rows[system] = self._rows.get(system, {}) | own
@@ -128,7 +135,7 @@ class SubmissionDesk:
                     raise MtrankError(
                         Problem("repeated-system", cause, "Take it out of that file.")
                     )
-            rest = "".join(_by_pair(content, pairs)[1]) if role.kind == "jsonl system" else ""
+            rest = "".join(by_pair(content, pairs)[1]) if role.kind == "jsonl system" else ""
             plain = path.with_suffix("") if packing_of(path) else path
             changes |= {path: None} | (
                 {plain: self._draft.staged(plain.name, rest.encode())} if rest else {}
@@ -141,7 +148,7 @@ class SubmissionDesk:
             return find_pair(role.pair, pairs) in pairs
         content = self._draft.content_of(path)
         if role.kind == "jsonl system":
-            return bool(_by_pair(content, pairs)[0])
+            return bool(by_pair(content, pairs)[0])
         with suppress(MtrankError):
             return bool(content and XmlFile.read(content, "", "hyp").fitting(pairs))
         return True  # a file that cannot be read is what its resubmission is for
@@ -152,6 +159,11 @@ class SubmissionDesk:
         entry, found = placement.entry, []
         config = self._config.of_set(entry.set)
         cure = "The organizers can make an exception, with --admit."
+        for earlier in self._ledger.history_of(entry)[-1:]:
+            then = datetime.fromisoformat(earlier.time)
+            if earlier.outcome != "found" and self._time < then <= datetime.now(UTC):
+                cause = f"It came before number {earlier.number}, which it would replace."
+                found.append(Problem("superseded", cause, cure))
         for pair in pairs:
             deadline, most = config.limits_of(pair)
             if deadline and self._time > deadline:
@@ -170,21 +182,6 @@ class SubmissionDesk:
                     cause += f" {some(sorted(runs))}."
                     found.append(Problem("too-many-runs", cause, cure))
         return list(dict.fromkeys(found))
-
-
-def _by_pair(file: Path | None, pairs: list[str]) -> tuple[list[str], list[str]]:
-    """Part WMT's JSON Lines into those of these pairs, and those of others.
-
-    What names no pair or cannot be read counts with the first, so that a resubmission replaces it.
-    """
-    own, others = list[str](), list[str]()
-    try:
-        for _, line in stream_lines(file) if file else []:
-            pair = find_pair(pair_in_line(line), pairs)
-            (others if pair and pair not in pairs else own).append(f"{line}\n")
-    except MtrankError:
-        return [""], []
-    return own, others
 
 
 def _systems_in(file: Path, role: Role) -> set[str]:
