@@ -51,7 +51,9 @@ class Server:
             ["validating", "in_progress", "finalizing", "completed"],
             None,
         )
+        self.before_creation = lambda rows: None
         self.after_creation = lambda: None
+        self.deleted = set()
         self.loop = asyncio.new_event_loop()
 
     def __enter__(self):
@@ -59,6 +61,7 @@ class Server:
         app.router.add_post("/{prefix:.*}/chat/completions", self._chat)
         app.router.add_post("/v1/files", self._upload)
         app.router.add_get("/v1/files/{id}/content", self._download)
+        app.router.add_delete("/v1/files/{id}", self._delete)
         app.router.add_post("/v1/batches", self._create)
         app.router.add_get("/v1/batches", self._list)
         app.router.add_get("/v1/batches/{id}", self._look)
@@ -113,10 +116,16 @@ class Server:
     async def _download(self, request):
         return web.Response(body=self.files[request.match_info["id"]])
 
+    async def _delete(self, request):
+        self.deleted.add(name := request.match_info["id"])
+        return web.json_response({"id": name, "deleted": True, "object": "file"})
+
     async def _create(self, request):
         file_id = (await request.json())["input_file_id"]
         rows = [json.loads(line) for line in self.files[file_id].splitlines()]
         assert len({row["custom_id"] for row in rows}) == len(rows)
+        if fault := self.before_creation(rows):
+            return self._fail(request, fault)
         states, done = self.batch_plan(rows)
         batch = {"id": f"batch-{len(self.batches)}", "input_file_id": file_id, "status": states[0]}
         self.batches[batch["id"]] = (batch, states, rows, done)

@@ -31,7 +31,10 @@ START = "name: T\nmetrics: [chrf++]\n"
         (START + "define: {xcomet-xl: {long_segments: split}}", "under a published name"),
         (START + "define: {m: {kind: metricx, model: x}}", "Set 'variant'"),
         (START + "define: {metricx-23-xl: {precision: float16}}", "overflows in float16"),
-        (START + "define: {m: {kind: gemba-da, model: x}}", "Set both 'input_price'"),
+        (
+            START + "define: {m: {kind: gemba-da, model: x, input_price: 1}}",
+            "Set both 'input_price'",
+        ),
         (START + "define: {gemba-esa-gpt-4.1: {api_key_env: sk-abc}}", "It is not the key"),
         (START + "define: {gemba-esa-gpt-4.1: {base_url: 'http://a:b@c'}}", "no login"),
         ("name: T\nmetrics: [xcomet]", "Did you mean 'xcomet-xl'?"),
@@ -92,7 +95,7 @@ def test_null_leaves_a_key_unset(task, null):
 def test_null_leaves_a_key_of_a_baseline_unset(task):
     task.configure(f"{START}baselines: {{B: {{model: gpt-4.1, max_tokens: null, prompt: null}}}}")
     baseline = task.config().baseline("B")
-    assert (baseline.max_tokens, baseline.prompt) == (8192, None)
+    assert (baseline.token_limit, baseline.prompt) == (8192, None)
 
 
 def test_merge_keys_share_settings(task):

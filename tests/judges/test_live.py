@@ -100,7 +100,7 @@ def test_a_run_above_its_budget_does_not_start(judge, server):
 
 
 def test_real_spending_stops_within_the_budget_and_nothing_is_lost(judge, server):
-    """Each reply costs $0.10, far above the estimate."""
+    """Each reply costs $0.10, far above the estimate, so not even the probe fits."""
     server.script = lambda body: completion(by_length(body), tokens=(9000, 100))
     with pytest.raises(MtrankError, match=r"has spent \$1\.00 of its \$1\.05"):
         judge(TEXTS, budget_usd=1.05, **PRICES)

@@ -1,6 +1,7 @@
 """Ranking arrays of scores, with no task folder."""
 
 from mtrank.config.task import Config
+from mtrank.metrics.sampling import unsampled
 from mtrank.metrics.summary import summarize
 from mtrank.model.board import Board
 from mtrank.model.plan import BoardPlan, MetricChoice, SystemInfo
@@ -21,7 +22,15 @@ def rank(by_metric, segments, systems=None, constrained=(), **settings):
     config = Config(**{"name": "Test", "metrics": list(by_metric)} | settings)
     systems = systems or [f"s{n:02}" for n in range(len(next(iter(by_metric.values()))))]
     scores = {
-        name: summarize(config.metric(name), BOARD, "", systems, values)
+        name: summarize(
+            metric := config.metric(name),
+            BOARD,
+            "",
+            systems,
+            values.copy(),
+            (),
+            unsampled(metric, BOARD.pair, segments, None),
+        )
         if values.ndim > 1
         else Scores(name, BOARD, "", dict(zip(systems, values.tolist(), strict=True)))
         for name, values in by_metric.items()

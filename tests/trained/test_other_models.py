@@ -1,10 +1,13 @@
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
 
+from llm_server import Server
 from mtrank import MtrankError
-from support import Task, column, defined, lines_of, measure, mtrank
+from support import REPOSITORY, Task, column, defined, lines_of, measure, mtrank
 
 
 def triples(corpus):
@@ -53,6 +56,61 @@ def test_metricx_equals_a_plain_forward_pass(
     np.testing.assert_allclose(ours.values.ravel(), expected, rtol=0, atol=1e-5)
     assert ours.cut.ravel().tolist() == cut
     assert any(cut)
+
+
+def test_wmt25s_five_metrics_run_in_one_environment(seeded, comet, metricx, task, tmp_path):
+    """As mT5's does, the tokenizer has only its SentencePiece model."""
+    from huggingface_hub import hf_hub_download
+
+    (tokenizer := tmp_path / "tokenizer").mkdir()
+    shutil.copy(hf_hub_download(seeded.T5, "spiece.model"), tokenizer)
+    (tokenizer / "tokenizer_config.json").write_text('{"tokenizer_class": "T5Tokenizer"}')
+    metrics = yaml.safe_load((REPOSITORY / "config/wmt25-metrics.yaml").read_text())["metrics"]
+    with Server() as server:
+        define = {name: {"base_url": server.url} for name in metrics if "gemba" in name} | {
+            "cometkiwi-xl": {"model": str(comet("cometkiwi"))},
+            "xcomet-xl": {"model": str(comet("xcomet"))},
+            "metricx-24-hybrid-xl": {"model": str(metricx), "tokenizer": str(tokenizer)},
+        }
+        task.configure(metrics=metrics, define=define)
+        rows = task.run_stages()
+    assert [len(set(column(rows, name).values())) for name in metrics] == [3] * 5
+
+
+def test_variable_length_attention_gets_what_pytorch_expects(seeded, wmt, tmp_path, monkeypatch):
+    """Its kernel needs a GPU. Here PyTorch checks the call, and a mask gives the numbers."""
+    import torch
+    from torch.nn.attention.varlen import varlen_attn
+    from torch.nn.functional import scaled_dot_product_attention
+
+    from mtrank.metrics.trained import packed
+
+    def kernel(*arguments):
+        query, key, value, starts, _, longest, _ = arguments
+        meta = [own.to("meta") if torch.is_tensor(own) else own for own in arguments]
+        assert (varlen_attn(*meta).shape, starts.dtype) == (query.shape, torch.int32)
+        calls.append(longest == starts.diff().max())
+        owner = torch.bucketize(torch.arange(len(query)), starts, right=True)
+        parts = (part.transpose(0, 1)[None] for part in (query, key, value))
+        return scaled_dot_product_attention(*parts, owner[:, None] == owner)[0].transpose(0, 1)
+
+    folder, calls = seeded.regression_checkpoint(tmp_path / "model"), []
+    metric = defined(kind="bertscore", model=str(folder), layer=3, precision="bfloat16")
+    expected = measure(metric, wmt, tmp_path / "one").values
+    monkeypatch.setattr(packed, "variable_length_kernel", lambda _: kernel)
+    np.testing.assert_allclose(measure(metric, wmt, tmp_path / "other").values, expected, atol=2e-3)
+    assert set(map(bool, calls)) == {True}
+
+
+def test_jobs_that_share_a_sample_score_no_other_segment(comet, task):
+    for name in ("sources/en-de.txt", "references/en-de.refA.txt", "system-outputs/en-de/Good.txt"):
+        task.write(name, [f"{name[0]} {number}" for number in range(20)])
+    for name in ("Fair", "Poor"):
+        task.remove(f"system-outputs/en-de/{name}.txt")
+    options = {"model": str(comet("comet-22")), "sample": 0.25, "jobs": 2}
+    task.configure(metrics=["comet-22"], define={"comet-22": options})
+    task.run()
+    assert sum(len(lines_of(log)) for log in task.root.glob("cache/**/*.log")) == 5
 
 
 def test_metricx_refuses_a_tied_output_layer(seeded, wmt, tmp_path):
@@ -111,7 +169,7 @@ def test_the_cpu_config_ranks_the_demo_with_real_weights(tmp_path):
     mtrank("init", task.root)
     task.run("--configfile", task.root / "config/cpu.yaml")
 
-    rows = [row for row in task.leaderboard() if row["pair"] == "en-de"]
+    rows = [row for row in task.leaderboard() if row["pair"] == "en-de" and row["place"]]
     assert (rows[0]["system"], rows[-1]["system"]) == ("Albatross", "Dodo")
     data = task.root / "data"
     output = lines_of(data / "system-outputs/en-de/Wren.txt")

@@ -5,8 +5,10 @@ dependencies:
   - python>=3.11,<3.14
   - pip
   - pip:
+      - aiohttp>=3.11
       - annotated-types>=0.6
       - filelock>=3.30
+      - genai-prices>=0.4.2
       - httpx2>=2
       - huggingface-hub>=0.34
       - jinja2>=3.1
@@ -25,5 +27,6 @@ dependencies:
       - scipy>=1.11
       - sentencepiece>=0.2
       - tqdm>=4.66
+      - truststore>=0.10
       - typing-extensions>=4.12
       - nltk>=3.9

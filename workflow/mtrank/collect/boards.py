@@ -95,7 +95,15 @@ def _collect_board(
         with gather(faults, pair):
             if name in given:
                 left_out = metric.leaves_out(corpus) if corpus and corpus.references else []
-                scores = line_up(metric, board, systems, given[name], index, left_out)
+                scores = line_up(
+                    metric,
+                    board,
+                    systems,
+                    given[name],
+                    index,
+                    left_out,
+                    corpus.sources if corpus else None,
+                )
                 stop_on_errors(scores.coverage_problems(config.max_missing_share))
                 imported.append(scores)
                 if scores.by_segment is None and folder.texts.subsets.is_narrowed(pair):

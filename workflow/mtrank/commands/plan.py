@@ -1,11 +1,22 @@
 """Show what a run would score, and what the judges would cost."""
 
+from __future__ import annotations
+
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mtrank.commands import print_table
 from mtrank.problems import Problem, format_report
+
+if TYPE_CHECKING:
+    from mtrank.config.task import Config
+    from mtrank.metrics.base import Metric
+    from mtrank.model.corpus import Corpus
+    from mtrank.model.plan import Plan
+
+_SHARES = (1, 0.5, 0.25, 0.125, 0.1)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,6 +29,7 @@ def run(arguments: Namespace) -> None:
     from mtrank.files import layout
     from mtrank.files.yamlfiles import read_yaml
     from mtrank.llm.budget import dollars
+    from mtrank.metrics.base import Family
     from mtrank.scoring.preflight import survey
     from mtrank.scoring.stage import variants
     from mtrank.tools.tasks import inside
@@ -32,6 +44,10 @@ def run(arguments: Namespace) -> None:
             for metric, boards in variants(config, collected.plan, name).items()
         }
         estimates = survey(work, config.cache.expanduser(), config.budget_usd, problems)
+        # Judges are what is worth sampling. A task that has none waits for its models.
+        judges = [metric for metric in estimates if metric.family is Family.JUDGE]
+        costly = {m: work[m] for m in judges or [m for m in estimates if m.is_costly]}
+        shares = _shares(config, collected.plan, costly) if costly else []
 
     rows = [["metric", "segments", "uncached", "calls", "tokens", "dollars", "hours"]]
     for name in config.active_metrics():
@@ -51,8 +67,35 @@ def run(arguments: Namespace) -> None:
     problems += collected.stale
     total = sum(estimate.usd for estimate in estimates.values())
     print(f"\nEstimated cost: {dollars(total)}. Budget: {dollars(config.budget_usd)}.")
+    if shares:
+        print(f"\nWith 'sample' for {', '.join(dict.fromkeys(m.id for m in costly))}:")
+        print_table(shares)
     for plan in collected.plan.boards:
         if plan.metrics.notice:
             print(f"{plan.board.id}: {plan.metrics.notice}", file=sys.stderr)
     if problems:
         print(f"\nA run would stop here:\n{format_report(problems)}", file=sys.stderr)
+
+
+def _shares(config: Config, plan: Plan, work: dict[Metric, list[Corpus]]) -> list[list[str]]:
+    """Tabulate what these metrics would take, and how the intervals would widen, by share."""
+    from statistics import fmean
+
+    from mtrank.llm.budget import dollars
+    from mtrank.scoring.shares import expected_widening, work_at
+
+    ids, boards = {m.id for m in work}, {c.board for own in work.values() for c in own}
+    designs = [
+        (own.segments, {n: config.at(own.board).weights.get(n, 1) for n in own.metrics.ranked})
+        for own in plan.boards
+        if own.board in boards
+    ]
+    rows = [["share", "uncached", "dollars", "hours", "expected widening"]]
+    for share in _SHARES:
+        found = work_at(share, work, config.cache.expanduser())
+        wider = fmean(expected_widening(share, *design, ids) for design in designs)
+        hours = f"{found.hours:.2f}" if found.hours else ""
+        rows.append(
+            [f"{share:g}", f"{found.segments:,}", dollars(found.usd), hours, f"{wider - 1:+.0%}"]
+        )
+    return rows

@@ -47,4 +47,9 @@ def define_metric(name: str, options: dict[str, Any]) -> Metric:
             f"That would be another metric under a published name. Give it its own id, as in "
             f"'my-{name}: {{kind: {kind}, ...}}'."
         )
-    return validate(cls, inherited | given | {"id": name})
+    metric = validate(cls, inherited | given | {"id": name})
+    if not 0 < metric.sample <= 1 or not 0 <= (metric.sample_offset or 0) < 1:
+        raise ValueError("'sample' and 'sample_offset' are shares between 0 and 1, such as 0.25.")
+    if metric.sample < 1 and (metric.is_corpus_level or not metric.is_learned):
+        raise ValueError("'sample' is for judges and trained metrics that score each segment.")
+    return metric

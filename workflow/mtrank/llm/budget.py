@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from mtrank.problems import MtrankError, Problem
@@ -12,19 +13,26 @@ if TYPE_CHECKING:
 
 DEFAULT_BUDGET_USD = 1.0
 _INPUT_MARGIN = 2  # over our count of a prompt's tokens
+_BLIND_MARGIN = 25  # the same, for a batch that is sent before any bill has been seen
 
 
 def dollars(usd: float) -> str:
     return f"${usd:,.2f}" if usd >= 0.1 or not usd else f"${usd:.4f}"
 
 
-def refuse_over_budget(estimate_usd: float, budget_usd: float) -> None:
-    if estimate_usd > budget_usd:
-        cause = (
-            f"The requests that are not in the cache would cost about {dollars(estimate_usd)}, "
-            f"and the budget is {dollars(budget_usd)}."
-        )
-        raise MtrankError(Problem("over-budget", cause, "To spend it, raise 'budget_usd'."))
+def over_budget(
+    estimate_usd: float, budget_usd: float, share: float | None, judges: Iterable[str] = ()
+) -> Problem:
+    """Report an estimate that is too high. `share` is a sample that would fit."""
+    cause = (
+        f"The requests that are not in the cache would cost about {dollars(estimate_usd)}, "
+        f"and the budget is {dollars(budget_usd)}."
+    )
+    cure = "To spend it, raise 'budget_usd'."
+    if share:
+        cure += f" A share would fit: under 'define', give {' and '.join(sorted(judges))}"
+        cure += f" 'sample: {share:g}'."
+    return Problem("over-budget", cause, cure)
 
 
 class Budget:
@@ -35,6 +43,7 @@ class Budget:
         self.spent = 0.0
         self._open, self._held = 0, 0.0
         self._dearest: float | None = None
+        self._input_ratio = 0.0  # the most by which the server's count has exceeded ours
 
     def hold(self, request: Request) -> float | None:
         """Reserve a request's cost. Give None if it must wait for a bill; raise if none is due."""
@@ -44,7 +53,9 @@ class Budget:
         # Live, the first bill comes alone: it shows whether the server counts as we do.
         if self._open and self._dearest is None and not self.endpoint.batch:
             return None
-        worst = max(worst, self._dearest or 0)
+        is_blind = self._open and self._dearest is None
+        given = (_BLIND_MARGIN if is_blind else self._input_ratio) * request.input_tokens
+        worst = max(worst, self._dearest or 0, self.endpoint.cost(given, request.max_tokens))
         if self.spent + self._held + worst <= self.limit:
             self._open += 1
             self._held += worst
@@ -62,6 +73,9 @@ class Budget:
         if held:
             self._open -= 1
             self._held -= held
+
+    def note_count(self, ours: int, theirs: int) -> None:
+        self._input_ratio = max(self._input_ratio, theirs / max(ours, 1))
 
     def spend(self, usd: float) -> None:
         self.spent += usd

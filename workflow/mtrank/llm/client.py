@@ -1,105 +1,68 @@
-"""The SDK's client, and what its errors mean."""
+"""Sending one chat request. OpenAI's SDK would spend several times as long on each."""
 
-import re
+import json
+import os
 import ssl
-from typing import Any
+from typing import Any, Self
+from urllib.parse import quote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-import httpx2
-import openai
+import aiohttp
+import truststore
 
 from mtrank.llm.endpoint import OPENAI, Endpoint
-from mtrank.problems import MtrankError, Problem
+from mtrank.llm.failures import Failure
+from mtrank.llm.replies import is_completion
+from mtrank.runtime.package import VERSION
 
-_NO_FUNDS = re.compile(
-    r"insufficient_quota|credit_balance_exhausted|billing_not_active|_spend_limit_exceeded"
-)
-_ABOUT_THE_TEXT = re.compile(
-    r"content_filter|content_policy|invalid_prompt|context.(length|size|window)|too many tokens"
-)
+_ACCOUNT = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
 
 
-def connect(endpoint: Endpoint, tls: ssl.SSLContext | bool = True) -> openai.AsyncOpenAI:
-    """Make a client that never retries: its callers know the rate, the budget and what is safe."""
-    http = openai.DefaultAsyncHttpxClient(
-        verify=tls, trust_env=not endpoint.is_local, follow_redirects=False
-    )
-    options: dict[str, Any] = {
-        "api_key": endpoint.key() or "none",
-        "timeout": httpx2.Timeout(endpoint.timeout_s, connect=10),
-        "max_retries": 0,
-        "http_client": http,
-    }
-    if endpoint.api_version:
-        return openai.AsyncAzureOpenAI(
-            azure_endpoint=endpoint.address, api_version=endpoint.api_version, **options
+class ChatClient:
+    """It never retries: its caller knows the rate, the budget and what is safe."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._url, key = f"{endpoint.address}/chat/completions", endpoint.key() or "none"
+        headers = {"Authorization": f"Bearer {key}"}
+        if endpoint.api_version:
+            deployment = f"openai/deployments/{quote(endpoint.model)}"
+            query = f"api-version={quote(endpoint.api_version)}"
+            self._url = f"{endpoint.address}/{deployment}/chat/completions?{query}"
+            headers = {"api-key": key}
+        elif endpoint.address == OPENAI:
+            headers |= {name: os.environ[own] for name, own in _ACCOUNT.items() if os.getenv(own)}
+        url, proxies = urlsplit(self._url), getproxies()
+        is_direct = endpoint.is_local or proxy_bypass(url.netloc)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            ),
+            headers=headers | {"User-Agent": f"mtrank/{VERSION}"},
+            timeout=aiohttp.ClientTimeout(sock_connect=10, sock_read=endpoint.timeout_s),
+            proxy=None if is_direct else proxies.get(url.scheme) or proxies.get("all"),
+            cookie_jar=aiohttp.DummyCookieJar(),
         )
-    client = openai.AsyncOpenAI(base_url=endpoint.address, **options)
-    if endpoint.address != OPENAI:
-        client.organization = client.project = None
-    return client
 
+    async def __aenter__(self) -> Self:
+        return self
 
-def is_transient(error: openai.APIError) -> bool:
-    if not isinstance(error, openai.APIStatusError):
-        return True
-    retry = error.response.headers.get("x-should-retry")
-    worth_it = error.status_code in (408, 409, 429) or error.status_code >= 500
-    return not _NO_FUNDS.search(str(error.body)) and (retry == "true" if retry else worth_it)
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
 
-
-def may_be_billed(error: openai.APIError) -> bool:
-    """Tell whether the server may have done the work, though no reply of use came."""
-    return type(error) is openai.APIError or isinstance(error.__cause__, httpx2.ReadTimeout)
-
-
-def is_completion(body: object) -> bool:
-    match body:
-        case {"choices": [{"message": dict()}, *_]}:
-            return True
-    return False
-
-
-def refuses_the_text(status: int | None, body: object) -> bool:
-    """Tell a filter or an overlong prompt, which costs one segment its score and stops nothing."""
-    return status in (400, 413, 422) and bool(_ABOUT_THE_TEXT.search(str(body).lower()))
-
-
-def retry_after(error: openai.APIError) -> float:
-    headers = error.response.headers if isinstance(error, openai.APIStatusError) else {}
-    for name, seconds in (("retry-after-ms", 1e-3), ("retry-after", 1.0)):
-        if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(name, "")):
-            return float(value) * seconds
-    return 0.0
-
-
-def explain(endpoint: Endpoint, error: openai.APIError) -> MtrankError:
-    if isinstance(error, openai.APIStatusError):
-        return explain_status(endpoint, error.status_code, error.body)
-    reason = str(error.__cause__ or "") or error.message
-    cause = f"{endpoint.address} gives no usable answer: {reason}"
-    cure = "Check 'base_url', 'timeout_s' and the server, and run again; every reply is kept."
-    return MtrankError(Problem("no-server", without_key(endpoint, cause.rstrip(".") + "."), cure))
-
-
-def explain_status(endpoint: Endpoint, status: int | None, body: object) -> MtrankError:
-    if _NO_FUNDS.search(str(body)) or status == 402:
-        code, cure = "no-funds", "Add funds, and run again; every reply so far is kept."
-    elif status in (401, 403):
-        code, cure = "bad-key", "Check the key, and that 'api_key_env' names its variable."
-    elif status == 404 or "model_not_found" in str(body):
-        code, cure = "unknown-model", "Check 'model' and 'base_url', and 'batch' if it is set."
-    elif status in (400, 422):
-        code, cure = "bad-request", "Check 'model', 'temperature' and 'max_tokens_key'."
-    else:
-        code, cure = "no-server", "Run again later; every reply so far is kept."
-    said = body
-    if isinstance(body, dict):
-        said = ": ".join(str(body[key]) for key in ("code", "message") if body.get(key)) or body
-    cause = f"{endpoint.address} answers {status} for {endpoint.model}: {said}"
-    return MtrankError(Problem(code, without_key(endpoint, cause)[:400].rstrip(".") + ".", cure))
-
-
-def without_key(endpoint: Endpoint, text: str) -> str:
-    """Remove the key from a text: servers echo one that they refuse, whole or in part."""
-    key = endpoint.key()
-    return re.sub(r"\S*\*{4,}\S*", "[key]", text.replace(key, "[key]") if key else text)
+    async def complete(self, body: dict[str, Any]) -> dict[str, Any] | Failure:
+        try:
+            async with self._session.post(self._url, json=body, allow_redirects=False) as answer:
+                content = await answer.read()
+        except aiohttp.ClientError as error:
+            was_read = isinstance(error, aiohttp.SocketTimeoutError | aiohttp.ClientPayloadError)
+            return Failure(None, str(error) or type(error).__name__, may_be_billed=was_read)
+        try:
+            said = json.loads(content)
+        except ValueError:
+            said = content[:400].decode(errors="replace")
+        if answer.status >= 300:
+            inner = said.get("error", said) if isinstance(said, dict) else said
+            return Failure(answer.status, inner, answer.headers)
+        if is_completion(said):
+            return dict(said)
+        return Failure(None, "it is not a chat completion", may_be_billed=True)

@@ -5,7 +5,7 @@ So one dialogue can be run live, run in batches, replayed from the cache, or pri
 
 import re
 from collections.abc import Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -22,14 +22,14 @@ class Request:
     max_tokens: int
     typical_reply: str  # stands in for the reply when the dialogue is priced
     attempt: int = 0  # tells a repeat of a request from the first, in the cache
+    keys: dict[str, str] = field(default_factory=dict, compare=False)  # once worked out, by model
 
     @cached_property
     def input_tokens(self) -> int:
         return sum(estimate_tokens(m["content"]) + TOKENS_PER_MESSAGE for m in self.messages)
 
-    @property
-    def output_tokens(self) -> int:
-        return min(estimate_tokens(self.typical_reply), self.max_tokens)
+    def output_tokens(self, thoughts: int) -> int:
+        return min(estimate_tokens(self.typical_reply) + thoughts, self.max_tokens)
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Reply:
     text: str
     status: Literal["complete", "cut off", "refused"]
     usd: float = 0.0
+    tokens: tuple[int, int] | None = None  # of input and output, where the server has told
 
 
 Dialogue = Generator[Request, Reply, Outcome]

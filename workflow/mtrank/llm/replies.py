@@ -1,14 +1,17 @@
 """The paid replies of one model, kept as the server sent them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Generic, Literal
+from typing import Any, Generic, Literal, NamedTuple
 
 from mtrank.files.cache import Store, cache_folder, digest
 from mtrank.llm.dialogue import Dialogue, Outcome, Reply, Request
 from mtrank.llm.endpoint import Endpoint
+from mtrank.llm.failures import Failure
 
-_NO_ANSWER = ("content_filter", "tool_calls", "function_call", "error", "abort")
+_NO_ANSWER = ("content_filter", "tool_calls", "function_call")
+_BROKEN_OFF = ("error", "abort")
 
 
 def model_folder(cache: Path, endpoint: Endpoint) -> Path:
@@ -27,9 +30,11 @@ class Archive:
 
     cache: Path
     endpoint: Endpoint
-    # Requests that the server turned down as filtered or too long. That costs nothing and may be
-    # cured by a setting, so the next run asks again.
+    # Requests that the server turned down for their text. That costs nothing and may pass, so the
+    # next run asks again.
     declined: set[str] = field(default_factory=set)
+    # Those of them in which the fault may be the server's own, with that fault.
+    suspects: dict[str, Failure] = field(default_factory=dict)
 
 
 class Replies:
@@ -41,12 +46,26 @@ class Replies:
 
     def key(self, request: Request) -> str:
         """Give a request's cache key. A higher limit changes it only if the reply was cut off."""
-        key = digest(self.endpoint.sampling(), request.messages, request.attempt)
+        key = self._first_key(request)
         if key in self.store:
             entry = self.store[key]
             if entry["max_tokens"] < request.max_tokens and _read(entry).status == "cut off":
                 return digest(key, request.max_tokens)
+            # Older caches hold such replies. They stand where a later attempt has made up for them.
+            if is_broken_off(entry["response"]) and not self._was_made_up_for(request):
+                return digest(key, "again", request.max_tokens)
         return key
+
+    def _first_key(self, request: Request) -> str:
+        if (model := self.endpoint.model) not in request.keys:
+            request.keys[model] = digest(self.endpoint.identity, request.messages, request.attempt)
+        return request.keys[model]
+
+    def _was_made_up_for(self, request: Request) -> bool:
+        key = self._first_key(later := replace(request, attempt=request.attempt + 1, keys={}))
+        return key in self.store and (
+            not is_broken_off(self.store[key]["response"]) or self._was_made_up_for(later)
+        )
 
     def find(self, request: Request) -> Reply | None:
         key = self.key(request)
@@ -58,12 +77,17 @@ class Replies:
         self.store.put(key, {"response": response, "max_tokens": max_tokens, "usd": usd})
 
     def replay(
-        self, dialogue: Dialogue[Outcome], reply: Reply | None = None
+        self,
+        dialogue: Dialogue[Outcome],
+        reply: Reply | None = None,
+        observe: Callable[[Request, Reply], object] | None = None,
     ) -> Request | Finished[Outcome]:
         """Take a dialogue as far as the cache goes: from its start, or on from `reply`."""
         try:
             request = dialogue.send(reply) if reply else next(dialogue)
             while reply := self.find(request):
+                if observe:
+                    observe(request, reply)
                 request = dialogue.send(reply)
         except StopIteration as end:
             return Finished(end.value)
@@ -75,15 +99,38 @@ class Replies:
         return finished.outcome
 
 
-def billed(
-    endpoint: Endpoint, response: dict[str, Any], guess: tuple[int, int]
-) -> tuple[int, float]:
-    """Give tokens and dollars, by the server's count or, if it gives none, by ours."""
-    usage = response.get("usage") or {}
-    given, made = usage.get("prompt_tokens"), usage.get("completion_tokens")
+class Bill(NamedTuple):
+    given: int
+    made: int
+    usd: float
+
+
+def billed(endpoint: Endpoint, response: dict[str, Any], guess: tuple[int, int]) -> Bill:
+    """Give tokens and dollars, by the server's count or, where it gives no sound one, by ours."""
+    given, made = _count(response, "prompt_tokens"), _count(response, "completion_tokens")
     given, made = (guess[0] if given is None else given), (guess[1] if made is None else made)
-    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-    return given + made, endpoint.cost(given, made, cached)
+    cached = min(_count(response, "prompt_tokens_details", "cached_tokens") or 0, given)
+    written = _count(response, "prompt_tokens_details", "cache_write_tokens") or 0
+    return Bill(given, made, endpoint.cost(given, made, cached, min(written, given - cached)))
+
+
+def is_completion(body: object) -> bool:
+    match body:
+        case {"choices": [{"message": dict()}, *_]}:
+            return True
+    return False
+
+
+def is_broken_off(response: dict[str, Any]) -> bool:
+    """Tell a reply that the server gave up on, and that is worth asking for again."""
+    return (response.get("choices") or [{}])[0].get("finish_reason") in _BROKEN_OFF
+
+
+def _count(response: dict[str, Any], *keys: str) -> int | None:
+    found = response.get("usage")
+    for key in keys:
+        found = found.get(key) if isinstance(found, dict) else None
+    return int(found) if isinstance(found, int | float) and 0 <= found < 1e9 else None
 
 
 def _read(entry: dict[str, Any]) -> Reply:
@@ -93,6 +140,10 @@ def _read(entry: dict[str, Any]) -> Reply:
     status: Literal["complete", "cut off", "refused"] = "complete"
     if reason == "length":
         status = "cut off"
-    elif reason in _NO_ANSWER or message.get("refusal") or not isinstance(text, str):
+    elif (
+        reason in (*_NO_ANSWER, *_BROKEN_OFF) or message.get("refusal") or not isinstance(text, str)
+    ):
         status = "refused"
-    return Reply(text if isinstance(text, str) else "", status, entry["usd"])
+    given, made = (_count(entry["response"], f"{kind}_tokens") for kind in ("prompt", "completion"))
+    tokens = None if given is None or made is None else (given, made)
+    return Reply(text if isinstance(text, str) else "", status, entry["usd"], tokens)

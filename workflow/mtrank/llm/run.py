@@ -1,65 +1,141 @@
-"""Pricing dialogues, and getting their replies into the cache."""
+"""Getting dialogues' replies into the cache: a probe first, and then the rest."""
 
 import asyncio
+import random
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, Protocol
 
 from mtrank.files.locks import locked
-from mtrank.llm.budget import Budget, refuse_over_budget
-from mtrank.llm.dialogue import Reply, Request, Work
+from mtrank.llm.budget import Budget
+from mtrank.llm.dialogue import Dialogue, Reply, Request, Work
+from mtrank.llm.estimates import survey
+from mtrank.llm.failures import InDoubtError
 from mtrank.llm.journal import Journal
 from mtrank.llm.replies import Archive, Replies, model_folder
 from mtrank.model.work import Job, UncachedWork
+from mtrank.problems import MtrankError, Problem
 
-SECONDS_PER_CALL = 2.0  # assumed, for the estimate of hours
-BATCH_WINDOW_HOURS = 24
-
-
-def estimate(archive: Archive, work: Work) -> UncachedWork:
-    endpoint = archive.endpoint
-    dialogues_left = calls = given = made = steps = 0
-    for group, dialogues in work:
-        replies = Replies(archive, group)
-        for dialogue in dialogues:
-            reply, before = None, calls
-            while isinstance(request := replies.replay(dialogue, reply), Request):
-                calls += 1
-                given += request.input_tokens
-                made += request.output_tokens
-                reply = Reply(request.typical_reply, "complete")
-            dialogues_left += calls > before
-            steps = max(steps, calls - before)
-    minutes = max(
-        calls * SECONDS_PER_CALL / endpoint.concurrency / 60,
-        calls / (endpoint.requests_per_minute or float("inf")),
-        (given + made) / (endpoint.tokens_per_minute or float("inf")),
-    )
-    hours = steps * BATCH_WINDOW_HOURS if endpoint.batch else minutes / 60
-    return UncachedWork(dialogues_left, calls, given + made, endpoint.cost(given, made), hours)
+PROBE = 12  # dialogues
+_CURES = {
+    "cut off": "They were cut off: raise 'max_tokens', or lower 'reasoning_effort'.",
+    "refused": "The model refused them: choose another model, or another 'prompt'.",
+    "complete": "They lack the form that was asked for: choose a more capable model.",
+}
 
 
-def fetch(archive: Archive, work: Work, job: Job) -> float:
-    """Run the dialogues to their end. `work` is gone through more than once. Returns the cost."""
+class Task(Protocol):
+    """Dialogues that can be gone through more than once."""
+
+    def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[Any]]]]: ...
+
+    def is_usable(self, outcome: Any) -> bool: ...
+
+    def harmless(self) -> Dialogue[Any]:
+        """Start a dialogue about a text that no server objects to."""
+
+    def too_dear(self, needed: UncachedWork, left_usd: float) -> Problem:
+        """Report that the rest does not fit what is left of the budget."""
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    work: Work
+    numbers: Collection[int]
+
+    def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[Any]]]]:
+        counter = count()
+        for group, dialogues in self.work:
+            if own := [dialogue for dialogue in dialogues if next(counter) in self.numbers]:
+                yield group, own
+
+
+def fetch(archive: Archive, task: Task, job: Job) -> float:
+    """Run the dialogues to their end. Returns the cost."""
     endpoint = archive.endpoint
     # One process at a time for a model: its limits then hold, and two runs buy nothing twice.
     waiting = f"waiting for another job that uses {endpoint.model}"
     with locked(model_folder(job.cache, endpoint) / "lock", lambda: job.note(waiting)):
-        return _fetch(archive, work, job)
+        return _fetch(archive, task, job)
 
 
-def _fetch(archive: Archive, work: Work, job: Job) -> float:
+def _fetch(archive: Archive, task: Task, job: Job) -> float:
     endpoint = archive.endpoint
-    earlier = Budget(endpoint, 0.0)
+    earlier, budget = Budget(endpoint, 0.0), Budget(endpoint, job.budget_usd)
     if (journal := Journal.of(job.cache, endpoint)).pending():
         from mtrank.llm.batch import BatchRun
 
         # An earlier run's budget paid for these, whatever the settings are now.
         asyncio.run(BatchRun(archive, job, earlier).run(None))
-    needed = estimate(archive, work)
-    refuse_over_budget(needed.usd, job.budget_usd)
-    budget = Budget(endpoint, job.budget_usd)
-    if needed.calls:
+    needed = survey(archive, task)
+    if needed.work.usd > job.budget_usd:
+        raise MtrankError(task.too_dear(needed.work, job.budget_usd))
+    if needed.open:
         journal.refuse_open_batches_elsewhere()
-        from mtrank.llm.batch import BatchRun
-        from mtrank.llm.live import LiveRun
-
-        asyncio.run((BatchRun if endpoint.batch else LiveRun)(archive, job, budget).run(work))
+        quiet = replace(job, advance=lambda _: None)
+        if len(needed.open) > PROBE:
+            job.note("probing")
+            probe = _Chosen(task, {*random.Random(0).sample(needed.open, PROBE)})
+            _run(archive, probe, task, quiet, budget)
+            _judge_probe(archive, probe, task.is_usable)
+            left_usd = job.budget_usd - budget.spent
+            if needed.work.usd and (rest := survey(archive, task).work).usd > left_usd:
+                found = task.too_dear(rest, left_usd)
+                cause = f"A probe has shown what {endpoint.model} really takes. {found.cause}"
+                raise MtrankError(replace(found, cause=cause))
+        _run(archive, task, task, job, budget)
     return earlier.spent + budget.spent
+
+
+def _run(archive: Archive, work: Work, task: Task, job: Job, budget: Budget) -> None:
+    """Run the work. Requests that fail count as missing only if the server answers another."""
+    if archive.endpoint.batch:
+        from mtrank.llm.batch import BatchRun as Runner
+    else:
+        from mtrank.llm.live import LiveRun as Runner  # type: ignore[assignment]
+
+    with suppress(InDoubtError):
+        asyncio.run(Runner(archive, job, budget).run(work))
+    if not archive.suspects:
+        return
+    failure, quiet = next(iter(archive.suspects.values())), replace(job, advance=lambda _: None)
+    archive.declined.difference_update(archive.suspects)
+    archive.suspects.clear()
+    # Its number is one that no cached request has.
+    test = replace(next(task.harmless()), attempt=random.randrange(1 << 30, 1 << 60))
+    asyncio.run(Runner(archive, quiet, budget, is_healthy=True).run(_Lone(test)))
+    if archive.suspects:
+        raise failure.explained(archive.endpoint)
+    asyncio.run(Runner(archive, quiet, budget, is_healthy=True).run(work))
+    archive.suspects.clear()
+
+
+@dataclass(frozen=True)
+class _Lone:
+    request: Request
+
+    def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[Any]]]]:
+        def ask() -> Dialogue[None]:
+            yield self.request
+
+        yield "health", [ask()]
+
+
+def _judge_probe(archive: Archive, probe: Work, is_usable: Callable[[Any], bool]) -> None:
+    """Stop if most of the dialogues that the model answered came to nothing."""
+    answered, wasted = 0, Counter[str]()
+    for group, dialogues in probe:
+        replies = Replies(archive, group)
+        for dialogue in dialogues:
+            heard: list[tuple[Request, Reply]] = []
+            end = replies.replay(dialogue, None, lambda *exchange: heard.append(exchange))  # noqa: B023
+            if not isinstance(end, Request) and replies.key(heard[-1][0]) not in archive.declined:
+                answered += 1
+                wasted[heard[-1][1].status] += not is_usable(end.outcome)
+    if 2 * wasted.total() > answered > 2:
+        cause = f"In a probe of {archive.endpoint.model}, {wasted.total()} of {answered} texts got"
+        cause += " no usable reply, so the others were not sent."
+        raise MtrankError(Problem("unusable-replies", cause, _CURES[wasted.most_common(1)[0][0]]))

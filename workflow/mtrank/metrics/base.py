@@ -41,6 +41,7 @@ class Measurement:
     spans: list[list[list[Span]]] | None = None
     cost_usd: float = 0.0  # of the replies that the scores rest on, whenever they were bought
     left_out: Sequence[int] = ()  # mtrank fills it: the segments that the metric was not given
+    unsampled: Sequence[int] = ()  # likewise, for being outside its sample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,11 @@ class Metric:
     aliases: tuple[str, ...] = ()  # other names in imported score files
     decimals: int = 3
     use_references: tuple[str, ...] = ()  # by default, all
+    sample: float = 1.0  # the share of the segments that is scored
+    sample_seed: int = 1
+    # Metrics whose offsets are further apart than their shares score different segments. Without
+    # one, a metric draws its sample on its own.
+    sample_offset: float | None = None
 
     # A subclass overrides these with constants or, where a task may set them, with fields.
     family = Family.REFERENCE

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mtrank.metrics.base import Measurement, Metric
+from mtrank.metrics.sampling import extrapolate
 from mtrank.model.arrays import Floats
 from mtrank.model.board import Board
 from mtrank.model.methods import MissingScores
@@ -36,15 +37,23 @@ def summarize(
     systems: list[str],
     by_segment: Floats,
     left_out: Sequence[int] = (),
+    unsampled: Sequence[int] = (),
 ) -> Scores:
-    missing = {}
+    missing, skipped = {}, sorted({*unsampled} - {*left_out})
     if not metric.is_corpus_level:
-        by_segment[:, list(left_out)] = np.nan
-        counts = (np.isnan(by_segment).sum(axis=1) - len(left_out)).tolist()
+        by_segment[:, [*left_out, *skipped]] = np.nan
+        counts = (np.isnan(by_segment).sum(axis=1) - len(left_out) - len(skipped)).tolist()
         missing = {system: n for system, n in zip(systems, counts, strict=True) if n}
     by_system = dict(zip(systems, system_scores(metric, by_segment).tolist(), strict=True))
     return Scores(
-        metric.id, board, signature, by_system, by_segment, left_out=[*left_out], missing=missing
+        metric.id,
+        board,
+        signature,
+        by_system,
+        by_segment,
+        left_out=[*left_out],
+        missing=missing,
+        unsampled=skipped,
     )
 
 
@@ -58,11 +67,27 @@ def fill_missing(metric: Metric, scores: Scores, rule: MissingScores) -> Scores:
     return replace(scores, by_system=by_system, by_segment=filled)
 
 
+def sharpen(scores: Scores, guides: Sequence[Floats]) -> Scores:
+    """Estimate from a sample with the help of other metrics' scores, in the same order."""
+    if not scores.unsampled or scores.by_segment is None:
+        return scores
+    terms = extrapolate(scores.by_segment, guides, scores.left_out)
+    means = np.nanmean(terms, axis=1).tolist()
+    return replace(scores, by_system=dict(zip(scores.by_system, means, strict=True)), terms=terms)
+
+
+def sample_mark(metric: Metric, scored: int, segments: int) -> str:
+    """Give the end of an estimate's signature."""
+    return f"|estimate:{scored}/{segments}|sample:{metric.sample:g}|seed:{metric.sample_seed}"
+
+
 def from_measurement(
     metric: Metric, board: Board, systems: list[str], measured: Measurement
 ) -> Scores:
     values = np.array(measured.values, np.float64)
-    scores = summarize(metric, board, measured.signature, systems, values, measured.left_out)
+    scores = summarize(
+        metric, board, measured.signature, systems, values, measured.left_out, measured.unsampled
+    )
     counts = [] if measured.cut is None else measured.cut.sum(axis=1).tolist()
     cut = {system: count for system, count in zip(systems, counts, strict=False) if count}
     return replace(scores, cut=cut, cost_usd=measured.cost_usd)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import astuple
 
-from mtrank.model.columns import HUMAN, LEADING, TEAMS, TRAILING
+from mtrank.model.columns import ESTIMATED, HUMAN, LEADING, TEAMS, TRAILING
 from mtrank.model.human import HumanRanking
 from mtrank.model.ranking import BoardRanking, Ranking, Run, Standing
 
@@ -12,7 +12,8 @@ _SUPPORT = {True: "yes", False: "no", None: "unknown"}
 
 def columns(ranking: Ranking, metrics: Iterable[str]) -> list[str]:
     human = HUMAN if any(board.human for board in ranking.boards) else ()
-    return [*LEADING, *metrics, *TRAILING, *human, *TEAMS]
+    estimated = [ESTIMATED] * any(board.samples for board in ranking.boards)
+    return [*LEADING, *metrics, *TRAILING, *human, *TEAMS, *estimated]
 
 
 def rows(board: BoardRanking) -> list[dict[str, object]]:
@@ -44,6 +45,7 @@ def _ranked(board: BoardRanking, standing: Standing) -> dict[str, object]:
 
 def _run(board: BoardRanking, standing: Standing | Run) -> dict[str, object]:
     return {
+        ESTIMATED: " ".join(board.samples),
         "set": board.plan.board.test_set,
         "pair": board.plan.board.pair,
         "system": standing.system,

@@ -99,6 +99,7 @@ class BoardRanking:
     human: HumanRanking | None = None
     left_out: dict[str, int] = field(default_factory=dict)  # for want of a reference, by metric
     other_runs: list[Run] = field(default_factory=list)  # best first
+    samples: dict[str, int] = field(default_factory=dict)  # segments scored, for each estimate
 
     @property
     def runs(self) -> list[Standing | Run]:

@@ -26,6 +26,19 @@ class Scores:
     cost_usd: float = 0.0
     left_out: list[int] = field(default_factory=list)  # segments that lack a reference
     missing: dict[str, int] = field(default_factory=dict)  # other segments with no score, by system
+    unsampled: list[int] = field(default_factory=list)  # so that `by_system` is an estimate
+    # For an estimate, once the other metrics have had their say: the terms whose mean it is.
+    terms: StoredFloats | None = None
+
+    @property
+    def sample_size(self) -> int:
+        """The number of segments that were to be scored."""
+        size = 0 if self.by_segment is None else self.by_segment.shape[1]
+        return size - len(self.left_out) - len(self.unsampled)
+
+    def term_rows(self, systems: list[str]) -> Floats:
+        """Give what these systems' scores are made of: `terms`, or else `by_segment`."""
+        return (self if self.terms is None else replace(self, by_segment=self.terms)).rows(systems)
 
     def rows(self, systems: list[str]) -> Floats:
         """Give these systems' part of `by_segment`, in this order."""
@@ -42,8 +55,7 @@ class Scores:
         )
 
     def coverage_problems(self, max_share: float, rule: MissingScores = "worst") -> list[Problem]:
-        problems = []
-        total = 0 if self.by_segment is None else self.by_segment.shape[1] - len(self.left_out)
+        problems, total = [], self.sample_size
         for system, missing in self.missing.items():
             share = missing / total
             cause = f"'{system}' has no {self.metric} score for {missing} of {total} segments"

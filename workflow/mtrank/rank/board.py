@@ -34,7 +34,7 @@ def _rank_field(
     given = {name: own.rows(systems) for name, own in scores.items() if own.by_segment is not None}
     metrics, scores = ranker.metrics, ranker.complete(scores)
     observed = observed_columns(scores, systems)
-    by_segment = {name: scores[name].rows(systems) for name in metrics if name in given}
+    by_segment = {name: scores[name].term_rows(systems) for name in metrics if name in given}
     draws = Draws.of(plan.segments, config.bootstrap) if by_segment else None
     resampled = resampled_columns(ranker, scores, systems, draws) if draws else {}
 
@@ -48,7 +48,7 @@ def _rank_field(
 
     places = significance.places(ranks)
     by_metric = breakdown.by_metric(ranker, observed, resampled)
-    in_domains = breakdown.scores_by_domain(ranker, plan.segments, by_segment)
+    in_domains = breakdown.scores_by_domain(ranker, plan.segments, by_segment, given)
     by_domain = breakdown.by_domain(ranker, in_domains)
     families = breakdown.by_family(ranker, observed, resampled)
     standings = [
@@ -81,6 +81,7 @@ def _rank_field(
         costs_usd={name: usd for name in metrics if (usd := scores[name].cost_usd)},
         resampling=draws.summary if draws else None,
         correlations=breakdown.correlations(ranker, {name: given[name] for name in by_segment}),
+        samples={name: own.sample_size for name, own in scores.items() if own.unsampled},
         left_out={name: n for name in metrics if (n := len(scores[name].left_out))},
     )
 

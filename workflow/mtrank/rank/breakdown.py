@@ -36,14 +36,15 @@ def by_metric(
 
 
 def scores_by_domain(
-    ranker: AutoRanker, segments: Segments, by_segment: Columns
+    ranker: AutoRanker, segments: Segments, terms: Columns, given: Columns
 ) -> dict[str, Columns]:
     """Give each domain the system scores of the metrics on which every system has one there."""
     names, domains, results = sorted(set(segments.domains)), np.array(segments.domains), {}
     for domain in filter(None, names if len(names) > 1 else []):
         columns = {
             name: system_scores(ranker.metrics[name], values[:, domains == domain])
-            for name, values in by_segment.items()
+            for name, values in terms.items()
+            if not np.isnan(given[name][:, domains == domain]).all()  # no mere prediction
         }
         results[domain] = {name: own for name, own in columns.items() if np.isfinite(own).all()}
     return dict(results)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mtrank.config.rank import RankSettings
 from mtrank.metrics.base import Metric
-from mtrank.metrics.summary import fill_missing
+from mtrank.metrics.summary import fill_missing, segment_scores, sharpen
 from mtrank.model.arrays import Floats
 from mtrank.model.methods import Method, MissingScores
 from mtrank.model.plan import BoardPlan
@@ -42,8 +42,20 @@ class AutoRanker:
         )
 
     def complete(self, scores: Mapping[str, Scores]) -> dict[str, Scores]:
-        """Apply the task's rule for missing scores to each metric."""
-        return {n: fill_missing(m, scores[n], self.missing_scores) for n, m in self.metrics.items()}
+        """Apply the task's rule for missing scores, and let whole metrics sharpen sampled ones."""
+        filled = {
+            n: fill_missing(m, scores[n], self.missing_scores) for n, m in self.metrics.items()
+        }
+        whole = [
+            n for n in self.ranked if filled[n].by_segment is not None and not filled[n].unsampled
+        ]
+        for name, own in filled.items():
+            if own.unsampled:
+                rows = {n: filled[n].rows(list(own.by_system)) for n in whole}
+                filled[name] = sharpen(
+                    own, [segment_scores(self.metrics[n], rows[n]) for n in whole]
+                )
+        return filled
 
     def autorank(
         self, columns: Columns, metrics: Sequence[str] | None = None, field: Columns | None = None

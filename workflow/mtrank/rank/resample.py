@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -42,6 +42,14 @@ class Draws:
         summary = Resampling("document" if by_document else "segment", len(units), widening(sizes))
         return cls(summary, np.concatenate(units), sizes.cumsum() - sizes, times_drawn)
 
+    def of_sample(self, scores: Scores) -> "Draws":
+        """Widen further for an estimate, which rests on fewer units."""
+        if not scores.unsampled:
+            return self
+        is_scored = ~np.isin(self.order, [*scores.unsampled, *scores.left_out])
+        factor = max(self.summary.widening, widening(np.add.reduceat(1.0 * is_scored, self.starts)))
+        return replace(self, summary=replace(self.summary, widening=factor))
+
     def system_scores(self, metric: Metric, by_segment: Floats, observed: Floats) -> Floats:
         """Give scores by resample and system. `observed` has those on the whole test set."""
         if metric.is_corpus_level:
@@ -79,7 +87,9 @@ def resampled_columns(
 ) -> dict[str, Floats]:
     """Resample each metric that has scores by segment."""
     return {
-        name: draws.system_scores(ranker.metrics[name], scores[name].rows(systems), observed)
+        name: draws.of_sample(scores[name]).system_scores(
+            ranker.metrics[name], scores[name].term_rows(systems), observed
+        )
         for name, observed in observed_columns(scores, systems).items()
         if scores[name].by_segment is not None
     }

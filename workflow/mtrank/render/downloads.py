@@ -30,7 +30,8 @@ _NO_DATE = datetime(1980, 1, 1)
 
 def write_downloads(site: Site, folder: Path) -> None:
     # Programs may go by position, so the newer columns come last.
-    columns = [*(name for name in site.columns if name not in TEAMS), *_CERTAINTY_COLUMNS, *TEAMS]
+    newer = site.columns.index(TEAMS[0])
+    columns = [*site.columns[:newer], *_CERTAINTY_COLUMNS, *site.columns[newer:]]
     rows = {board.id: _cells(board, columns) for board in site.boards.values()}
     overall = leaderboard.overall_rows(site.ranking)
     tables = {board.id: latex.tables(site, board) for board in site.boards.values()}
@@ -144,6 +145,7 @@ def _board_as_json(board: BoardView) -> dict[str, object]:
         "ranked_metrics": board.plan.metrics.ranked,
         "signatures": ranking.signatures,
         "segments_without_reference": ranking.left_out,
+        "segments_in_samples": ranking.samples,
         "resampling": ranking.resampling,
         # Their last bits depend on the order of the systems' real names.
         "correlations": {

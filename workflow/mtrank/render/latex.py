@@ -170,6 +170,8 @@ def _caption(site: Site, board: BoardView) -> str:
     if board.has_intervals and (resampling := board.ranking.resampling):
         test = rf"a paired bootstrap over {resampling.unit}s ($p<0.05$)"
         sentences.append(f"Rank ranges come from {test}, and lines separate clusters.")
+    if board.ranking.samples:
+        sentences.append("(est.): estimated from a sample of the segments.")
     if board.ranking.other_runs:
         sentences.append("Runs in italics have no place, and move no other.")
     if extra := [board.metrics[name].label for name in board.plan.metrics.extra]:

@@ -1,7 +1,7 @@
 """The public ranking, arranged as the pages and the downloads need it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
 
@@ -43,6 +43,8 @@ class BoardView:
         self.quotas, self.scale_to = config.quotas_of(board), config.scale_of(board)
         self.has_teams = any(row.info.team for row in ranking.runs)
         self.metrics = {name: config.metric(name) for name in self.plan.metrics.shown}
+        for name in ranking.samples:
+            self.metrics[name] = replace(own := self.metrics[name], label=f"{own.label} (est.)")
         self.is_final = config.is_final(self.plan.board)
         self.human = HumanTable(ranking.human, self.rows, self.is_final) if ranking.human else None
         self.is_led_by_people = bool(self.human and self.human.leads)

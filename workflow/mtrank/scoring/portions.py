@@ -1,4 +1,4 @@
-"""Cutting a corpus so that no metric sees a blank reference, and joining its scores again."""
+"""Showing a metric only its sample and no blank reference, and joining its scores again."""
 
 import re
 from collections import defaultdict
@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mtrank.metrics.base import Measurement, Metric, References
+from mtrank.metrics.sampling import unsampled
+from mtrank.metrics.summary import sample_mark
 from mtrank.model.corpus import Corpus
 from mtrank.model.spans import Span
 from mtrank.model.work import Job
@@ -19,6 +21,7 @@ class _Cut(NamedTuple):
 
     portions: list[list[int]]
     left_out: list[int]
+    unsampled: list[int]
 
 
 @dataclass
@@ -33,12 +36,16 @@ class Portions:
         made, ignores = 0, self.metric.references is References.UNUSED
         for corpus in map(self.metric.view_of, self.corpora):
             left_out, groups = set(self.metric.leaves_out(corpus)), defaultdict(list)
+            skipped = {*unsampled(self.metric, corpus.pair, corpus.segments, corpus.sources)}
+            skipped -= left_out
+            if len(skipped) + len(left_out) == corpus.segment_count:
+                skipped.clear()  # the few that can be scored all lie outside the sample
             for at, names in enumerate(corpus.references_at()):
-                if at not in left_out:
+                if at not in left_out and at not in skipped:
                     groups[tuple(corpus.references) if ignores else names].append(at)
             if groups:
                 made += len(groups)
-                self._cuts[made] = _Cut(list(groups.values()), sorted(left_out))
+                self._cuts[made] = _Cut(list(groups.values()), sorted(left_out), sorted(skipped))
             for names, positions in groups.items():
                 own = replace(corpus, references={name: corpus.references[name] for name in names})
                 yield own if len(positions) == corpus.segment_count else own.select(positions)
@@ -49,19 +56,20 @@ class Portions:
         for number, measured in enumerate(self.metric.measure_all(self, job), 1):
             parts.append(measured)
             if cut := self._cuts.get(number):
-                job.advance(len(cut.left_out) * len(measured.values))
-                whole = self._join(parts, cut) if parts[1:] or cut.left_out else measured
-                chosen = ",".join(self.metric.use_references)
-                yield (
-                    replace(whole, signature=f"{whole.signature}|refs:{chosen}")
-                    if chosen
-                    else whole
-                )
+                absent = len(cut.left_out) + len(cut.unsampled)
+                job.advance(absent * len(measured.values))
+                whole = self._join(parts, cut) if parts[1:] or absent else measured
+                yield replace(whole, signature=whole.signature + self._marks(cut))
                 parts = []
+
+    def _marks(self, cut: _Cut) -> str:
+        chosen, scored = ",".join(self.metric.use_references), sum(map(len, cut.portions))
+        estimate = sample_mark(self.metric, scored, scored + len(cut.unsampled))
+        return f"|refs:{chosen}" * bool(chosen) + estimate * bool(cut.unsampled)
 
     def _join(self, parts: list[Measurement], cut: _Cut) -> Measurement:
         systems, _, *statistics = parts[0].values.shape
-        shape = (systems, sum(map(len, cut.portions)) + len(cut.left_out))
+        shape = (systems, sum(map(len, cut.portions)) + len(cut.left_out) + len(cut.unsampled))
         values = np.full((*shape, *statistics), 0.0 if statistics else np.nan)
         is_cut = np.zeros(shape, bool)
         spans: list[list[list[Span]]] = [[[] for _ in range(shape[1])] for _ in range(systems)]
@@ -77,5 +85,11 @@ class Portions:
         has_spans = any(part.spans is not None for part in parts)
         cost = sum(part.cost_usd for part in parts)
         return Measurement(
-            values, signature, is_cut, spans if has_spans else None, cost, cut.left_out
+            values,
+            signature,
+            is_cut,
+            spans if has_spans else None,
+            cost,
+            cut.left_out,
+            cut.unsampled,
         )

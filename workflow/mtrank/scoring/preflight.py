@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from mtrank.llm.budget import refuse_over_budget
+from mtrank.llm.budget import over_budget
 from mtrank.metrics.base import Metric
 from mtrank.model.corpus import Corpus
 from mtrank.model.work import UncachedWork
 from mtrank.problems import Problem, gather, stop_on_errors
 from mtrank.scoring.portions import Portions
+from mtrank.scoring.shares import fitting_share
 
 Workload = Mapping[Metric, Iterable[Corpus]]
 
@@ -30,8 +31,10 @@ def survey(
             estimates[metric] = metric.estimate(Portions(metric, corpora), cache)
             if estimates[metric].segments:
                 metric.check_access()
-    with gather(problems):
-        refuse_over_budget(sum(estimate.usd for estimate in estimates.values()), budget_usd)
+    if (usd := sum(estimate.usd for estimate in estimates.values())) > budget_usd:
+        paid = {metric: work[metric] for metric, estimate in estimates.items() if estimate.usd}
+        share = fitting_share(paid, cache, usd, budget_usd)
+        problems.append(over_budget(usd, budget_usd, share, {metric.id for metric in paid}))
     return estimates
 
 

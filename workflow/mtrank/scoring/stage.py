@@ -3,12 +3,13 @@
 import json
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from mtrank.config.metrics import MetricDefinitions, PreflightSettings, ScoreSettings
 from mtrank.files import layout
 from mtrank.metrics.base import Metric
+from mtrank.metrics.sampling import unsampled
 from mtrank.metrics.summary import from_measurement
 from mtrank.model import records
 from mtrank.model.corpus import Corpus
@@ -28,14 +29,22 @@ class _StoredCorpora:
     boards: list[BoardPlan]
     part: int = 0
     parts: int = 1
+    sampler: Metric | None = None  # a share has to be cut from the whole board's sample
 
     def positions(self, plan: BoardPlan) -> list[int]:
         return sorted(chain(*deal(plan.segments.groups(), self.parts)[self.part]))
 
     def __iter__(self) -> Iterator[Corpus]:
         for plan in self.boards:
-            if positions := self.positions(plan):
-                yield records.load(Corpus, records.corpus_file(plan.board)).select(positions)
+            corpus, positions = (
+                records.load(Corpus, records.corpus_file(plan.board)),
+                self.positions(plan),
+            )
+            if self.sampler:
+                skipped = unsampled(self.sampler, corpus.pair, corpus.segments, corpus.sources)
+                positions = sorted({*positions} - {*skipped})
+            if positions:
+                yield corpus.select(positions)
 
 
 def variants(config: MetricDefinitions, plan: Plan, name: str) -> dict[Metric, list[BoardPlan]]:
@@ -64,9 +73,10 @@ def run(config: ScoreSettings, name: str, threads: int, part: int = 0, parts: in
     for number, (metric, boards) in enumerate(groups.items()):
         usd = json.loads(layout.ALLOWANCES.read_text())[name][number] if metric.is_costly else 0.0
         job = Job(threads, config.cache.expanduser(), usd, recurs=True)
-        corpora = _StoredCorpora(boards, part, parts)
+        corpora = _StoredCorpora(boards, part, parts, metric if parts > 1 else None)
         total = sum(len(plan.systems) * len(corpora.positions(plan)) for plan in boards)
-        measurements = measure_with_progress(metric, corpora, total, job) if total else iter([])
+        runner = replace(metric, sample=1) if parts > 1 else metric
+        measurements = measure_with_progress(runner, corpora, total, job) if total else iter([])
         if parts > 1:
             deque(measurements, maxlen=0)
             continue

@@ -11,15 +11,16 @@ from mtrank.collect.sets import choose_set, files_by_set
 from mtrank.config.task import Config
 from mtrank.files import layout
 from mtrank.files.textfiles import write_whole
-from mtrank.llm.budget import dollars
+from mtrank.llm.budget import dollars, over_budget
 from mtrank.llm.dialogue import Dialogue, Request, answer_of
 from mtrank.llm.endpoint import Translator
+from mtrank.llm.estimates import estimate
 from mtrank.llm.languages import language_names
 from mtrank.llm.prompts import Prompt, load_prompt
 from mtrank.llm.replies import Archive, Replies
-from mtrank.llm.run import estimate, fetch
+from mtrank.llm.run import fetch
 from mtrank.model.board import Board
-from mtrank.model.work import Job
+from mtrank.model.work import Job, UncachedWork
 from mtrank.problems import MtrankError, Problem, count, stop_on_errors, suggest
 from mtrank.runtime.progress import meter
 from mtrank.scoring.running import reporting_to
@@ -36,6 +37,15 @@ class _Translation:
     def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[list[str]]]]]:
         for testset in self.testsets:
             yield testset.pair, (self._document(testset, at) for at in _documents(testset))
+
+    def is_usable(self, outcome: list[str]) -> bool:
+        return any(outcome)
+
+    def harmless(self) -> Dialogue[str]:
+        return self._ask("en-de", "Good morning.")
+
+    def too_dear(self, needed: UncachedWork, left_usd: float) -> Problem:
+        return over_budget(needed.usd, left_usd, None)
 
     def read(self, testset: Testset, archive: Archive) -> list[str]:
         replies, texts = Replies(archive, testset.pair), [""] * len(testset.sources)
@@ -60,7 +70,7 @@ class _Translation:
 
     def _ask(self, pair: str, source: str) -> Dialogue[str]:
         messages = self.prompt.fill("translate", language_names(Board(pair)), source=source)
-        reply = yield Request(messages, self.translator.max_tokens, typical_reply=source)
+        reply = yield Request(messages, self.translator.token_limit, typical_reply=source)
         return answer_of(reply.text) if reply.status == "complete" else ""
 
 

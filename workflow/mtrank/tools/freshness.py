@@ -100,7 +100,8 @@ class Freshness:
         for board, scope in self.config.scopes().items():
             if name in scope.define or look_up(name):
                 metric = scope.metric(name)
-                signatures[board] = (metric.signature(), metric.use_references)
+                sample = (metric.sample, metric.sample_seed, metric.sample_offset)
+                signatures[board] = (metric.signature(), metric.use_references, sample)
                 roles[board] = role_of(metric, scope)
         return {
             "settings": _lean(self.config.only(ScoreSettings), name),

@@ -163,7 +163,7 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
             raise _stale(metric, plan.board.pair)
         rows = np.concatenate([old.rows(rivals), own.rows([system])])
         scores[metric.id] = summarize(
-            metric, plan.board, old.signature, [*rivals, system], rows, own.left_out
+            metric, plan.board, old.signature, [*rivals, system], rows, own.left_out, own.unsampled
         )
     info = replace(plan.systems.get(system, SystemInfo(system)), team="", is_primary=True)
     joined = replace(plan, systems=plan.systems | {system: info})

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from mtrank.collect.formats.inputs import DocumentKey, Testset
 from mtrank.collect.imported.reading import Place, RawScores, Unit
 from mtrank.metrics.base import Metric
-from mtrank.metrics.summary import summarize
+from mtrank.metrics.sampling import unsampled
+from mtrank.metrics.summary import sample_mark, summarize
 from mtrank.model.board import Board
 from mtrank.model.scores import Scores
 from mtrank.model.segments import Segments
@@ -93,6 +94,7 @@ def line_up(
     given: dict[str, RawScores],
     index: SegmentIndex,
     left_out: Sequence[int] = (),
+    sources: list[str] | None = None,
 ) -> Scores:
     problems = []
     for system in systems:
@@ -121,9 +123,12 @@ def line_up(
     stop_on_errors(problems)
     signature = f"{metric.id}|origin:imported|level:{'system' if by_system else 'segment'}"
     if by_system:
-        scores = {system: float(row[0]) for system, row in zip(systems, rows, strict=True)}
-        return Scores(metric.id, board, signature, scores)
-    return summarize(metric, board, signature, systems, np.stack(rows), left_out)
+        means = {system: float(row[0]) for system, row in zip(systems, rows, strict=True)}
+        return Scores(metric.id, board, signature, means)
+    skipped = unsampled(metric, board.pair, index.segments, sources)
+    scores = summarize(metric, board, signature, systems, np.stack(rows), left_out, skipped)
+    mark = sample_mark(metric, scores.sample_size, scores.sample_size + len(scores.unsampled))
+    return replace(scores, signature=signature + mark * bool(scores.unsampled))
 
 
 _WHOLE_SYSTEM = SegmentIndex(Segments.unlabelled(1), {None: [0]})

@@ -7,10 +7,11 @@ from typing import Annotated, ClassVar
 
 from annotated_types import Gt
 
+from mtrank.files.cache import digest
 from mtrank.llm.endpoint import COHERE, Endpoint
+from mtrank.llm.estimates import estimate
 from mtrank.llm.prompts import load_prompt
 from mtrank.llm.replies import Archive
-from mtrank.llm.run import estimate
 from mtrank.metrics.base import Family, Measurement, Metric, References
 from mtrank.metrics.judges.judging import Judging
 from mtrank.metrics.judges.protocol import Protocol
@@ -36,22 +37,28 @@ class Judge(Metric, Endpoint):
         fixed = {"protocol": self.protocol, "prompt": self._questions().prompt.digest}
         # Signatures are published, and a local server may know a model by its path.
         is_path = self.model.startswith(("/", "~", "."))
-        shown = self.sampling() | {"model": Path(self.model).name if is_path else self.model}
-        return fixed | shown | {"max_tokens": self.max_tokens, "attempts": self.attempts}
+        shown = {"model": Path(self.model).name if is_path else self.model}
+        shown |= {
+            key: self.sampling[key]
+            for key in ("temperature", "reasoning_effort")
+            if key in self.sampling
+        }
+        shown |= {"options": digest(self.request_options)[:8]} if self.request_options else {}
+        return fixed | shown | {"max_tokens": self.token_limit, "attempts": self.attempts}
 
     def check_access(self) -> None:
         self.key()
 
     def estimate(self, corpora: Iterable[Corpus], cache: Path) -> UncachedWork:
-        return estimate(Archive(cache, self), Judging(self._questions(), corpora))
+        return estimate(Archive(cache, self), Judging(self._questions(), corpora, self))
 
     def measure_all(self, corpora: Iterable[Corpus], job: Job) -> Iterator[Measurement]:
-        judging = Judging(self._questions(), corpora)
+        judging = Judging(self._questions(), corpora, self)
         return judging.measure(Archive(job.cache, self), job, self.signature())
 
     def _questions(self) -> Protocol:
         prompt = load_prompt(self.prompt, self.protocol, self.steps)
-        return Protocol(prompt, self.bounds, self.max_tokens, self.attempts)
+        return Protocol(prompt, self.bounds, self.token_limit, self.attempts)
 
 
 class GembaEsa(Judge):
@@ -72,10 +79,19 @@ class GembaDa(Judge):
 
 METRICS = [
     GembaEsa(
+        id="gemba-esa-gpt-6.2-sol",
+        label="GEMBA-ESA GPT-6.2 Sol",
+        model="gpt-6.2-sol",
+        reasoning_effort="low",
+        sample_offset=0,
+    ),
+    # OpenAI shuts it down on 2027-01-14. It still serves imported scores and cached replies.
+    GembaEsa(
         id="gemba-esa-gpt-4.1",
         label="GEMBA-ESA GPT-4.1",
         aliases=("GEMBA-ESA-GPT4.1",),
         model="gpt-4.1",
+        sample_offset=0,
     ),
     GembaEsa(
         id="gemba-esa-command-a",
@@ -84,5 +100,6 @@ METRICS = [
         model="command-a-03-2025",
         base_url=COHERE,
         requests_per_minute=500,
+        sample_offset=0.5,
     ),
 ]

@@ -1,18 +1,21 @@
 """A judge's work on a task: a dialogue for each distinct translation."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mtrank.llm.budget import over_budget
 from mtrank.llm.dialogue import Dialogue
 from mtrank.llm.languages import language_names
 from mtrank.llm.replies import Archive, Replies
 from mtrank.llm.run import fetch
-from mtrank.metrics.base import Measurement
+from mtrank.metrics.base import Measurement, Metric
 from mtrank.metrics.judges.protocol import Protocol, Verdict
 from mtrank.model.corpus import Corpus
-from mtrank.model.work import Job
+from mtrank.model.work import Job, UncachedWork
+from mtrank.problems import Problem
 
 SourceAndTranslation = tuple[str, str]
 
@@ -21,10 +24,21 @@ SourceAndTranslation = tuple[str, str]
 class Judging:
     protocol: Protocol
     corpora: Iterable[Corpus]
+    metric: Metric
 
     def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[Verdict]]]]:
         for corpus in self.corpora:
             yield corpus.pair, (dialogue for _, dialogue in self._dialogues(corpus))
+
+    def is_usable(self, outcome: Verdict) -> bool:
+        return not np.isnan(outcome.score)
+
+    def harmless(self) -> Dialogue[Verdict]:
+        return self.protocol.judge(("English", "German"), "Good morning.", "Guten Morgen.")
+
+    def too_dear(self, needed: UncachedWork, left_usd: float) -> Problem:
+        share = math.floor(900 * self.metric.sample * left_usd / needed.usd) / 1000
+        return over_budget(needed.usd, left_usd, share, [self.metric.id])
 
     def measure(self, archive: Archive, job: Job, signature: str) -> Iterator[Measurement]:
         """Measure each corpus. All are fetched together, which keeps the server or a batch full."""

@@ -117,6 +117,8 @@ class Engine:
         reported = done = 0
         if items:
             sizes = {item: self.scorer.size(item) for item in items}
+            # Progress goes by tokens, since long items take longer, and may come first.
+            total = max(sum(size.tokens for size in sizes.values()), 1)
             if self.scorer.pads:
                 items.sort(key=sizes.__getitem__, reverse=True)
             for batch in batches(items, lambda item: sizes[item].tokens, lambda: self.budget):
@@ -125,9 +127,9 @@ class Engine:
                 for item, result in zip(batch, results, strict=True):
                     store.put(digest(item), self._entry(result, whole and sizes[item].is_cut))
                 store.sync()
-                done += len(batch)
-                self.job.advance(translations * done // len(items) - reported)
-                reported = translations * done // len(items)
+                done += sum(sizes[item].tokens for item in batch)
+                self.job.advance(translations * done // total - reported)
+                reported = translations * done // total
         self.job.advance(translations - reported)
 
     def _entry(self, result: Result, is_cut: bool) -> dict[str, Any]:

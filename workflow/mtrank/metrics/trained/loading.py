@@ -1,5 +1,6 @@
 """Loading a transformers model, whole."""
 
+import sys
 from collections.abc import Collection
 from typing import Any
 
@@ -24,8 +25,19 @@ def load_model(kind: Any, metric: ModelSettings, revision: str | None, **options
 def load_tokenizer(name: str, revision: str | None, **options: Any) -> Any:
     from transformers import AutoTokenizer
 
+    _supply_model_format()
     with hub.explaining_download(name):
         return AutoTokenizer.from_pretrained(expanded(name), revision=revision, **options)
+
+
+def _supply_model_format() -> None:
+    """Let transformers read a `spiece.model` by its own description of that format.
+
+    It would take sentencepiece's, which needs a later protobuf than COMET allows.
+    """
+    from transformers.utils import sentencepiece_model_pb2_new
+
+    sys.modules.setdefault("sentencepiece.sentencepiece_model_pb2", sentencepiece_model_pb2_new)
 
 
 def expanded(model: str) -> str:

@@ -44,12 +44,13 @@ def automatic_raters(
             if within is None:
                 raters[name] = Rater(sign * np.array([[given.by_system[s] for s in systems]]))
             continue
-        values = given.rows(systems)
+        values, own_draws = given.term_rows(systems), draws and draws.of_sample(given)
         mask = np.ones(values.shape[1], bool) if within is None else within
         if np.isfinite(observed := scores_within(metric, values, mask)).all():
-            resampled = [scores_within(metric, values, mask, draws)] if draws else []
+            resampled = [scores_within(metric, values, mask, own_draws)] if draws else []
             by_system = np.vstack([observed, *resampled])
-            parts = (by_system, *_by_segment(metric, values, mask))
+            own, contributions = _by_segment(metric, values, mask)
+            parts = (by_system, given.rows(systems) if given.unsampled else own, contributions)
             raters[name] = Rater(*(sign * part for part in parts))
     if raters.keys() >= set(ranker.ranked):
         return {AUTORANK: _autorank(ranker, raters)} | raters
