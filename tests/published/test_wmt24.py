@@ -46,6 +46,15 @@ def test_lexical_scores_stand_beside_the_published_ones(wmt24):
     )
 
 
+def test_a_systems_page_has_its_domains_from_what_has_them(wmt24):
+    headings = wmt24.page("systems/gpt-4.html").select("#en-cs .domains thead th")
+    assert [cell.text.split("\xa0")[0] for cell in headings[1::2]] == [
+        "chrF++",
+        "BLEU",
+        "Human ESA",
+    ]
+
+
 def test_oddities_are_flagged_and_ordinary_systems_are_not(wmt24):
     duplicates = {(row["pair"], row["system"]) for row in wmt24.problems("duplicate")}
     assert duplicates == {("en-de", "CycleL"), ("en-de", "CycleL2")}

@@ -101,7 +101,7 @@ def test_a_system_page_has_its_own_warnings_and_the_method_page_the_cut_segments
         render.run(task.config())
     warnings = [item.get_text() for item in task.page("systems/poor.html").select(".warnings li")]
     assert warnings[0] == "chrF++ cut 2 segments at its token limit."
-    assert warnings[1].startswith("Line 2: 1 of 3 translations is empty.")
+    assert warnings[1].startswith("Segment 2: 1 of 3 translations is empty.")
     assert not task.page("systems/good.html").select(".warnings")
     [row] = task.page("method.html").select("#cut tbody tr")
     assert [cell.get_text() for cell in row.select("th, td")] == [
@@ -133,3 +133,13 @@ def test_the_method_page_gives_a_judges_cost(task):
         rank.run(task.config())
         render.run(task.config())
     assert "replies cost US$1,234.50" in task.text("method.html")
+
+
+def test_one_exclusion_stands_once_under_its_display_name(task):
+    task.add_pair("en-nl")
+    task.write("systems.csv", "system,display_name\nPoor,Poor MT\n")
+    task.configure(exclude={"Poor": "Late."})
+    task.run_stages()
+    assert [item.text for item in task.page("index.html").select("#not-ranked li")] == [
+        "Poor MT in all 2 pairs. Excluded by the organizers: Late."
+    ]

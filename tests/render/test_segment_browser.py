@@ -63,8 +63,8 @@ def test_systems_can_be_added_and_removed(visit, demo):
 def test_domain_and_search_narrow_the_segments(visit, demo):
     page = visit(demo, f"{PAGE}?domain=social&order=text")
     assert numbers(page) == [7, 8, 9, 10, 11, 12]
-    page.fill("[name=q]", "STUCK-TRAIN")
-    assert numbers(page) == [10, 11, 12]
+    page.fill("[name=q]", lines_of(demo.root / "data/sources/en-de.txt")[9].upper())
+    assert numbers(page) == [10]
 
 
 def test_differing_words_are_marked(visit, task):
@@ -97,6 +97,7 @@ def test_error_spans_count_code_points_in_a_right_to_left_script(visit, task):
     assert texts(page, ".passage .minor") == ["القطة "]
     assert texts(page, ".passage .critical") == ["تنام"]
     assert texts(page, ".errors mark") == ["minor", "critical: <b>", "major: omission"]
+    assert texts(page, ".errors q") == ["القطة تنام", "تنام"]
     assert texts(page, ".passage[dir=ltr]") == SOURCES[:1]
     assert texts(page, ".translation .passage[dir=rtl]")[0] == arabic
     assert serious_findings(page) == []

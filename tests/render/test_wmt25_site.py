@@ -5,12 +5,16 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+import openpyxl
+import pandas as pd
 import pytest
 
+from mtrank import autorank
 from mtrank.collect.stage import collect
 from mtrank.config.task import load_config
 from mtrank.files import layout
 from mtrank.rank.board import rank_board
+from mtrank.render.latex import PREAMBLE
 from render.chromium import PHONE, broken_links, overflows, serious_findings, shown
 from render.pdflatex import compile_pdf
 from support import read_tsv
@@ -53,6 +57,51 @@ def test_every_rank_range_holds_its_systems_place(wmt25):
         for row in rows:
             place = 1 + sum(float(other["autorank"]) < float(row["autorank"]) for other in rows)
             assert int(row["rank_low"]) <= place <= int(row["rank_high"])
+
+
+def test_pages_say_where_the_judges_have_another_leader(wmt25):
+    table = pd.read_csv(wmt25.root / "results/leaderboard.tsv", sep="\t", index_col="display_name")
+    index, split = wmt25.page("index.html"), 0
+    for pair, own in table.dropna(subset="gemba-esa-gpt-4.1").groupby("pair"):
+        leader = autorank(own.filter(like="gemba")).index[0]
+        words = f"the judges alone, {leader} is first"
+        entry = index.select_one(f".pairs a[href='pairs/{pair}.html']").parent.text
+        assert (words in wmt25.text(f"pairs/{pair}.html")) == (words in entry)
+        assert (words in entry) == (leader != own.index[0])
+        split += words in entry
+    assert split == 19
+
+
+def test_the_index_shows_places_and_the_best_constrained_system(wmt25):
+    index, rows = wmt25.page("index.html"), wmt25.leaderboard()
+    own = [row for row in rows if row["pair"] == "en-bho_IN"]
+    modest = next(row for row in own if row["constrained"] == "true")
+    assert f"Best constrained: {modest['display_name']}, place {modest['place']}" in index.text
+    cell = index.select_one("#heatmap a[href='pairs/en-bho_IN.html#s-nllb']")
+    [row] = [row for row in own if row["system"] == "NLLB"]
+    assert cell.text.split() == [row["place"], f"{float(row['autorank']):.1f}"]
+    assert "at most 20 billion parameters" in index.text
+
+
+def test_pages_give_the_reason_for_a_pairs_metrics(wmt25):
+    for pair, reason in (
+        ("en-it_IT", "the hybrids measure what"),
+        ("en-bho_IN", "an LLM's command"),
+    ):
+        assert reason in wmt25.text(f"pairs/{pair}.html")
+        assert reason in wmt25.page("method.html").select_one("#choice").text
+
+
+def test_downloads_have_the_year_numbers_and_tables_that_fit_any_page(wmt25, tmp_path):
+    folder = wmt25.root / "site/downloads"
+    assert "year = {2025}" in (folder / "citation.bib").read_text()
+    header, *rows = openpyxl.load_workbook(folder / "leaderboard.xlsx").active.values
+    assert {row[header.index("params_b")] for row in rows} >= {7, "<1", None}
+    parts = [r"\documentclass[11pt]{article}", PREAMBLE, r"\begin{document}", "x"]
+    (tmp_path / "a.tex").write_text(
+        "\n".join([*parts, (folder / "en-cs_CZ.tex").read_text(), r"\end{document}"])
+    )
+    compile_pdf(tmp_path, "a.tex", tmp_path)
 
 
 def test_no_link_is_broken(wmt25):

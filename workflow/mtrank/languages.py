@@ -33,7 +33,8 @@ class Language:
     @property
     def name(self) -> str:
         tag, rest = _split_code(self.code)
-        return " ".join([langcodes.get(tag).display_name() if tag else self.base, *rest])
+        name = langcodes.get(tag).display_name() if tag else self.base
+        return " ".join([name.replace(" (individual language)", ""), *rest])
 
     @property
     def script_name(self) -> str:

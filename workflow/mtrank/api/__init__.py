@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import os
-import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from mtrank.model.methods import DEFAULT_METHOD, Method, Unicode
-from mtrank.problems import Problem, require
+from mtrank.problems import require
 
 if TYPE_CHECKING:
     import pandas as pd
 
     SegmentTexts = Iterable[str]
     ReferenceTexts = Iterable[str | None]
+    References = (
+        ReferenceTexts
+        | Iterable[ReferenceTexts]
+        | Mapping[str, ReferenceTexts]
+        | pd.DataFrame
+        | None
+    )
 
 
 def autorank(
@@ -49,11 +54,7 @@ def autorank(
 
 def score(
     hypotheses: SegmentTexts | Mapping[str, SegmentTexts] | pd.DataFrame,
-    references: ReferenceTexts
-    | Iterable[ReferenceTexts]
-    | Mapping[str, ReferenceTexts]
-    | pd.DataFrame
-    | None = (),
+    references: References = (),
     sources: SegmentTexts | None = None,
     *,
     pair: str,
@@ -68,53 +69,70 @@ def score(
     `hypotheses` is one system's segments, or a mapping or frame with those of each system.
     `references` is one reference's segments; a list, mapping or frame of several such; or a list
     with each segment's references. One that is blank or None is absent for that segment.
+    A metric may have options, as in "bleu:tokenize=intl,lowercase".
     With `task`, a task folder lends its own metrics, its cache and its budget. A system in another
     Unicode form than the references is converted, unless `unicode` is "keep".
 
     Returns a column per metric and a row per system or, with `by_segment`, per system and
-    segment. `attrs["signatures"]` says how each metric was computed. What was converted, left out
+    segment, which a corpus metric then scores alone.
+    `attrs["signatures"]` says how each metric was computed. What was converted, left out
     or looks wrong is issued as Python warnings, and listed in `attrs["warnings"]`.
     """
     import pandas as pd
 
+    from mtrank.api.scoring import noted, score_texts
     from mtrank.api.texts import corpus_of
-    from mtrank.collect.loose import review
-    from mtrank.scoring.standalone import score_corpus
-    from mtrank.tools.tasks import settings_of
+    from mtrank.scoring import standalone
 
-    names = list(metrics) if pd.api.types.is_list_like(metrics) else [metrics]
-    is_named = names and all(isinstance(name, str) for name in names)
-    require(is_named, f"metrics is an id such as 'chrf++', or a list of ids, not {metrics!r}.")
-    require(isinstance(task, str | os.PathLike | None), f"task is a folder's path, not {task!r}.")
-    is_sum = budget_usd is None or (isinstance(budget_usd, Real) and budget_usd >= 0)
-    require(is_sum, f"budget_usd is a number of dollars, not {budget_usd!r}.")
     _require_choice("by_segment", by_segment, (True, False))
     _require_choice("unicode", unicode, (*get_args(Unicode), None))
     corpus = corpus_of(pair, hypotheses, references, sources)
-    said: list[str] = []
-
-    def warn(problems: list[Problem]) -> None:
-        said.extend(problem.message for problem in problems)
-
-    with settings_of(None if task is None else Path(task)) as config:
-        corpus, found = review(corpus, unicode or (config.unicode if config else "match"))
-        warn(found)
-        results = score_corpus(list(map(str, names)), corpus, config, budget_usd, warn)
+    results, _, said = score_texts(corpus, metrics, task, budget_usd, unicode)
+    signatures = {metric.id: scores.signature for metric, scores in results.items()}
     if by_segment:
         levels = [list(corpus.translations), range(corpus.segment_count)]
         frame = pd.DataFrame(index=pd.MultiIndex.from_product(levels, names=["system", "segment"]))
-        for metric, scores in results.items():
-            require(not metric.is_corpus_level, f"{metric.id} has no segment scores.")
-            assert scores.by_segment is not None
-            frame[metric.id] = scores.by_segment.ravel()
+        for name, own in standalone.by_segment(results, list(corpus.translations)).items():
+            frame[name], signatures[name] = own[0].ravel(), own[1]
     else:
         frame = pd.DataFrame({metric.id: scores.by_system for metric, scores in results.items()})
         frame.index.name = "system"
-    frame.attrs["signatures"] = {metric.id: scores.signature for metric, scores in results.items()}
-    frame.attrs["warnings"] = said
-    for message in said:
-        warnings.warn(message, stacklevel=2)
-    return frame
+    return noted(frame, signatures, said)
+
+
+def compare(
+    hypotheses: Mapping[str, SegmentTexts] | pd.DataFrame,
+    references: References = (),
+    sources: SegmentTexts | None = None,
+    *,
+    pair: str,
+    metrics: str | Sequence[str] = "chrf++",
+    documents: SegmentTexts | None = None,
+    task: str | Path | None = None,
+    budget_usd: float | None = None,
+    unicode: Unicode | None = None,
+) -> pd.DataFrame:
+    """Rank systems, with intervals and paired tests. The arguments are those of `score`.
+
+    `documents` names each segment's document, so that whole ones are resampled.
+
+    Returns a row per system, best first: `place`, `autorank`, `rank_low`, `rank_high`, and the
+    systems that it significantly `beats`. Each metric has its score, its 95% interval in `ID_low`
+    and `ID_high`, and in `ID_p` the p of sacreBLEU's paired bootstrap against the first system.
+    """
+    import pandas as pd
+
+    from mtrank.api.scoring import noted, score_texts
+    from mtrank.api.texts import corpus_of
+    from mtrank.tools import loose
+
+    _require_choice("unicode", unicode, (*get_args(Unicode), None))
+    corpus = corpus_of(pair, hypotheses, references, sources, documents)
+    require(len(corpus.translations) > 1, "Give at least two systems to compare.")
+    results, config, said = score_texts(corpus, metrics, task, budget_usd, unicode)
+    frame = pd.DataFrame.from_dict(loose.compare(corpus, results, config).rows(), orient="index")
+    signatures = {metric.id: scores.signature for metric, scores in results.items()}
+    return noted(frame.rename_axis("system"), signatures, said)
 
 
 def _require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:

@@ -1,6 +1,7 @@
 """The texts that `mtrank.score` is given, in any of their shapes, as a corpus."""
 
 from collections.abc import Mapping, Set
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -10,14 +11,17 @@ from pandas.api.types import is_list_like, is_scalar
 from mtrank.files.limits import SEGMENT_CHARACTERS
 from mtrank.languages import find_pair
 from mtrank.model.corpus import Columns, Corpus
+from mtrank.model.segments import Segments
 from mtrank.problems import require
 
 _NAMED = (Mapping, pd.DataFrame)
 
 
-def corpus_of(pair: object, hypotheses: Any, references: Any, sources: Any) -> Corpus:
+def corpus_of(
+    pair: object, hypotheses: Any, references: Any, sources: Any, documents: Any = None
+) -> Corpus:
     require(isinstance(pair, str), f"The pair is a string such as 'en-de', not {pair!r}.")
-    _require_one_order(hypotheses, references, sources)
+    _require_one_order(hypotheses, references, sources, documents)
     translations = _systems(hypotheses)
     size = len(next(iter(translations.values()), []))
     require(size, "There is nothing to score.")
@@ -28,6 +32,10 @@ def corpus_of(pair: object, hypotheses: Any, references: Any, sources: Any) -> C
         translations=translations,
     )
     named = [*translations.items(), *corpus.references.items(), ("sources", corpus.sources)]
+    if documents is not None:
+        names = list(map(str, _listed(documents, "documents")))
+        corpus = replace(corpus, segments=Segments([""] * len(names), names))
+        named.append(("documents", names))
     for name, texts in named:
         counts = f"{name!r} has {len(texts or ())} segments, but {named[0][0]!r} has {size}."
         require(texts is None or len(texts) == size, counts)

@@ -4,10 +4,15 @@ from collections.abc import Collection
 
 from mtrank.config.collect import CollectSettings
 from mtrank.files import layout
-from mtrank.metrics.base import Metric, References
+from mtrank.metrics.base import Family, Metric, References
 from mtrank.model.board import Board
 from mtrank.model.plan import MetricChoice
 from mtrank.problems import MtrankError, Problem
+
+_UNTRUSTED = {
+    False: "Trained metrics were neither trained nor tested on such a language.",
+    True: "Judges are left out because an LLM's command of such a language is weak or unknown.",
+}
 
 
 def choose_metrics(
@@ -29,7 +34,7 @@ def choose_metrics(
             metric.references is References.REQUIRED and has_references is False and not stands_in
         )
 
-    notice, optional = "", []
+    notice, why, optional = "", "", []
     if reason := _low_resource_reason(config, board, ranked):
         fallback = metrics[config.fallback_metric()]
         if lacks_references(fallback):
@@ -42,6 +47,8 @@ def choose_metrics(
         if ranked != [fallback]:
             undo = f"set 'pairs: {{{pair}: {{low_resource: false}}}}'"
             notice = f"{rule} To rank it by {_labels(ranked)}, {undo}."
+        dropped = [metric for metric in ranked if metric.is_learned]
+        why = " ".join(dict.fromkeys(_UNTRUSTED[m.family is Family.JUDGE] for m in dropped))
         certain = [metric for metric in extra if not metric.is_learned]
         at_hand = [m for m in ranked + extra if m.id in imported or not m.is_learned]
         optional = [
@@ -61,6 +68,7 @@ def choose_metrics(
             raise MtrankError(Problem("no-references", cause, cure, layout.CONFIG))
         kept = [metric for metric in usable if not metric.repeats_hybrids] or usable
         rule = _reference_free_rule(ranked, kept)
+        why = _why_left_out([metric for metric in ranked if metric not in kept])
         ranked = kept
     else:
         rule = f"Ranked by {_labels(ranked)}."
@@ -77,6 +85,7 @@ def choose_metrics(
         rule=rule,
         optional=optional,
         notice=notice,
+        reason=why,
     )
 
 
@@ -112,6 +121,17 @@ def _reference_free_rule(configured: list[Metric], kept: list[Metric]) -> str:
     if dropped := [metric for metric in configured if metric not in kept]:
         rule += f" {_labels(dropped)} {'are' if len(dropped) > 1 else 'is'} left out."
     return rule
+
+
+def _why_left_out(dropped: list[Metric]) -> str:
+    needy = [metric for metric in dropped if metric.references is References.REQUIRED]
+    why = [f"{_labels(needy)} cannot do without references."] if needy else []
+    if repeats := [metric for metric in dropped if metric not in needy]:
+        why.append(
+            f"Without references, the hybrids measure what {_labels(repeats)} does, which would "
+            "count one kind of evidence once more."
+        )
+    return " ".join(why)
 
 
 def _labels(metrics: list[Metric]) -> str:

@@ -17,7 +17,11 @@ from mtrank.problems import MtrankError, Problem, count, gather, stop_on_errors
 
 
 def read_corpus(
-    pair: str, source: Path | None, references: list[str], hypotheses: list[str]
+    pair: str,
+    source: Path | None,
+    references: list[str],
+    hypotheses: list[str],
+    documents: Path | None = None,
 ) -> Corpus:
     if not source and not references:
         raise MtrankError(Problem("usage", "Give a reference (-r), the source (-s), or both."))
@@ -46,7 +50,8 @@ def read_corpus(
         references={path: texts[path] for path in references},
         translations={path: texts[path] for path in hypotheses},
     )
-    return replace(corpus, canary=testset.canary)
+    segments = plaintext.read_documents(documents, testset) if documents else corpus.segments
+    return replace(corpus, canary=testset.canary, segments=segments)
 
 
 def review(corpus: Corpus, unicode: Unicode) -> tuple[Corpus, list[Problem]]:

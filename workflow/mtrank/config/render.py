@@ -36,6 +36,7 @@ class RenderSettings(RankSettings):
     name: str
     title: str = ""
     introduction: str = ""
+    constrained: str = ""
     links: dict[str, Annotated[str, Field(pattern=r"^(?:https?://|mailto:)\S+$")]] = {}
     status: Status = "preliminary"
     human_caveat: str = ""

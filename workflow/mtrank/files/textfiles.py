@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pathlib import Path
 from mtrank.files import limits
 from mtrank.problems import MtrankError, Problem
 
+STANDARD_INPUT = Path("-")
 ARCHIVE_CURE = "Unpack it, with 'mtrank add' or by hand. A single gzipped file must end in .gz."
 # How zip, gzip, xz, bzip2, 7z, rar, zstd and tar begin.
 _ARCHIVE = re.compile(
@@ -76,9 +78,11 @@ def unpacked_name(name: str) -> str:
 @contextmanager
 def _opened(path: Path, limit: int) -> Iterator[BufferedIOBase]:
     try:
-        if path.stat().st_size > limit:
+        if path != STANDARD_INPUT and path.stat().st_size > limit:
             raise _too_large(path, limit)
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        name = sys.stdin.fileno() if path == STANDARD_INPUT else path
+        is_packed, is_own = path.suffix.lower() == ".gz", name is path
+        with gzip.open(path) if is_packed else open(name, "rb", closefd=is_own) as file:
             if _ARCHIVE.match(file.peek(262)):
                 cause = "This is an archive or a workbook, not a text file."
                 raise MtrankError(Problem("archive", cause, ARCHIVE_CURE, path))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 DEFAULT_BUDGET_USD = 1.0
 _INPUT_MARGIN = 2  # over our count of a prompt's tokens
-_BLIND_MARGIN = 25  # the same, for a batch that is sent before any bill has been seen
+_BLIND_MARGIN = 20  # the same, for a batch that is sent before any bill has been seen
 
 
 def dollars(usd: float) -> str:

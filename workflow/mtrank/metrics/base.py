@@ -94,6 +94,10 @@ class Metric:
         """Compute a corpus-level score from statistics that were summed over segments."""
         raise NotImplementedError
 
+    def of_segments(self, statistics: Floats) -> Floats:
+        """Let a corpus-level metric score each segment alone."""
+        return self.from_totals(statistics)
+
     def obstacle(self) -> str | None:
         """Say why mtrank can never compute the metric as it is defined, if so."""
         return None

@@ -1,5 +1,6 @@
 """Finding a metric by its name."""
 
+import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -37,6 +38,9 @@ def find_metric(name: str, also_known: Iterable[str] = (), file: Path | None = N
         return metric
     known = list(dict.fromkeys([*known_ids(), *also_known]))
     cure = suggest(name, known, f"The metrics are {', '.join(known)}.")
+    if usual := re.fullmatch(r"chrf2?(\+\+)?", name.lower()):
+        cure = f"What sacreBLEU calls so is 'corpus-chrf{usual[1] or ''}'."
+        cure += " 'chrf++' is WMT25's mean over sentences."
     raise MtrankError(Problem("unknown-metric", f"Unknown metric '{name}'.", cure, file))
 
 

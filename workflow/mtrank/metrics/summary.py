@@ -27,7 +27,7 @@ def segment_scores(metric: Metric, by_segment: Floats) -> Floats:
     """Give scores by system and segment. A corpus metric scores each segment alone."""
     if not metric.is_corpus_level:
         return by_segment
-    return np.where(by_segment.any(axis=(0, 2)), metric.from_totals(by_segment), np.nan)
+    return np.where(by_segment.any(axis=(0, 2)), metric.of_segments(by_segment), np.nan)
 
 
 def summarize(

@@ -31,6 +31,7 @@ class MetricChoice:
     rule: str  # the sentences that explain the choice on the pair's page
     optional: list[str] = field(default_factory=list)  # extras that are shown only if at hand
     notice: str = ""  # for the organizer, where the configured metrics do not rank
+    reason: str = ""  # why the rule leaves out what it does
 
     @property
     def shown(self) -> list[str]:
@@ -56,6 +57,7 @@ class Exclusion:
     reason: str
     is_invalid: bool = False  # or else the organizers named it
     test_set: str = ""
+    display_name: str = ""  # on the site
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,14 @@ class DomainResult:
 
 
 @dataclass(frozen=True)
+class FamilyResult:
+    """A system's result by the lexical metrics, the trained ones or the judges alone."""
+
+    autorank: float
+    place: int
+
+
+@dataclass(frozen=True)
 class FamilyPlaces:
     """A system's places by the trained metrics alone, and by the judges alone."""
 
@@ -75,6 +83,7 @@ class Standing:
     cut: dict[str, int]  # segments past the model's limit, by metric
     # By domain and metric, where some ranked metric has no domains, so that AutoRank has none.
     domain_scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    by_family: dict[str, FamilyResult] = field(default_factory=dict)  # if there are several
 
 
 @dataclass(frozen=True)

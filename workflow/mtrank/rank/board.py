@@ -50,7 +50,8 @@ def _rank_field(
     by_metric = breakdown.by_metric(ranker, observed, resampled)
     in_domains = breakdown.scores_by_domain(ranker, plan.segments, by_segment, given)
     by_domain = breakdown.by_domain(ranker, in_domains)
-    families = breakdown.by_family(ranker, observed, resampled)
+    families = breakdown.against_judges(ranker, observed, resampled)
+    by_family = breakdown.by_family(ranker, observed)
     standings = [
         Standing(
             system=system,
@@ -66,6 +67,7 @@ def _rank_field(
             families=families[at] if families else None,
             missing={name: n for name in metrics if (n := scores[name].missing.get(system))},
             cut={name: n for name in metrics if (n := scores[name].cut.get(system))},
+            by_family={family: results[at] for family, results in by_family.items()},
             domain_scores={
                 domain: {name: float(own[at]) for name, own in columns.items()}
                 for domain, columns in in_domains.items()

@@ -7,7 +7,14 @@ import numpy as np
 from mtrank.metrics.base import Family
 from mtrank.metrics.summary import system_scores
 from mtrank.model.arrays import Floats
-from mtrank.model.ranking import FAR_PLACES, FAR_SHARE, DomainResult, FamilyPlaces, MetricResult
+from mtrank.model.ranking import (
+    FAR_PLACES,
+    FAR_SHARE,
+    DomainResult,
+    FamilyPlaces,
+    FamilyResult,
+    MetricResult,
+)
 from mtrank.model.segments import Segments
 from mtrank.rank.ranker import AutoRanker, Columns
 from mtrank.rank.significance import TAIL, intervals, places
@@ -66,12 +73,29 @@ def by_domain(ranker: AutoRanker, scores: dict[str, Columns]) -> dict[str, list[
     return results
 
 
-def by_family(
+def by_family(ranker: AutoRanker, observed: Columns) -> dict[str, list[FamilyResult]]:
+    """Rank by each family of metrics alone, if the board has more than one."""
+    ranks = {family: ranker.autorank(observed, ids) for family, ids in _families(ranker).items()}
+    return {
+        family: list(map(FamilyResult, own.tolist(), places(own).tolist()))
+        for family, own in ranks.items()
+        if len(ranks) > 1
+    }
+
+
+def _families(ranker: AutoRanker) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {"lexical": [], "trained": [], "judges": []}
+    for name, metric in ranker.metrics.items():
+        is_judge = metric.family is Family.JUDGE
+        found["judges" if is_judge else "trained" if metric.is_learned else "lexical"].append(name)
+    return {family: ids for family, ids in found.items() if ids}
+
+
+def against_judges(
     ranker: AutoRanker, observed: Columns, resampled: Columns
 ) -> list[FamilyPlaces] | None:
-    """Place the systems by trained metrics and by judges, if the board has both."""
-    judges = [name for name, metric in ranker.metrics.items() if metric.family is Family.JUDGE]
-    trained = [name for name, m in ranker.metrics.items() if m.is_learned and name not in judges]
+    """Tell whom the trained metrics put far above the judges, if the board has both."""
+    trained, judges = map(_families(ranker).get, ("trained", "judges"))
     if not (trained and judges):
         return None
     by_trained, by_judges = (places(ranker.autorank(observed, ids)) for ids in (trained, judges))

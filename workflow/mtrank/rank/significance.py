@@ -31,6 +31,16 @@ def significant_wins(ranks: Floats, ahead: Floats) -> Flags:
     return np.asarray((ahead.T < TAIL) & (ranks[:, None] < ranks))
 
 
+def p_against_first(observed: Floats, resampled: Floats) -> Floats:
+    """Give each later system the p of sacreBLEU's paired bootstrap against the first.
+
+    It counts the resamples in which the gap's size exceeds its mean by as much as the real gap.
+    """
+    gaps = np.abs(resampled[:, 1:] - resampled[:, :1])
+    beyond = (gaps - gaps.mean(axis=0) >= np.abs(observed[1:] - observed[0])).sum(axis=0)
+    return np.asarray((beyond + 1) / (len(gaps) + 1))
+
+
 def rank_ranges(beats: Flags) -> Ints:
     """Give each system its range, from 1 + its losses to N - its wins."""
     return np.stack([1 + beats.sum(axis=0), len(beats) - beats.sum(axis=1)], axis=-1)

@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 class Disguise:
     def __init__(self, settings: SiteSettings, ranking: Ranking, harmless: Iterable[str]) -> None:
         self.aliases = choose_aliases(settings, ranking)
+        self._display_names = ranking.display_names
         self._withheld = SUSPICIONS.difference(settings.publish_warnings)
         names = names_by_system(ranking)
         hidden = {name for system in self.aliases for name in names[system]}
@@ -127,7 +128,9 @@ class Disguise:
         if system in self.aliases and exclusion.is_invalid:
             reason = "Invalid submission."
         name = self.aliases.get(system) or self.conceal(system)
-        return Exclusion(exclusion.pair, name, reason, test_set=exclusion.test_set)
+        shown = self._display_names.get(system, []) if system not in self.aliases else []
+        label = self.conceal(shown[0]) if shown else name
+        return Exclusion(exclusion.pair, name, reason, False, exclusion.test_set, label)
 
     def _problem(self, problem: Problem) -> Problem:
         """Make a finding public. Those on an anonymous system may quote anything in its file."""

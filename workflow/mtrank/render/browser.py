@@ -77,6 +77,7 @@ def write_segments(site: Site, plan: BoardPlan, disguise: Disguise, folder: Path
             ]
             for name in corpus.references
         ],
+        "numbers": plan.lines,
         "domains": plan.segments.domains,
         "documents": plan.segments.documents,
         "systems": [

@@ -102,8 +102,12 @@ def _fill_sheet(sheet: Any, columns: list[str], rows: list[list[object]]) -> Non
 
     sheet.append([text(name, Font(bold=True)) for name in columns])
     for row in rows:
+        cells = [
+            int(str(cell)) if name == "params_b" and str(cell).isdecimal() else cell
+            for name, cell in zip(columns, row, strict=True)
+        ]
         sheet.append(
-            [(text(cell) if cell else None) if isinstance(cell, str) else cell for cell in row]
+            [(text(own) if own else None) if isinstance(own, str) else own for own in cells]
         )
 
 

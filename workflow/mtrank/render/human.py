@@ -63,6 +63,10 @@ class HumanTable:
             for domain in sorted({domain for result in results for domain in result.by_domain})
         }
         self.best_system = next((row for row in self.rows if not row.info.is_reference), None)
+        modest = (row for row in self.rows if row.info.constrained)
+        self.best_constrained = (
+            next(modest, None) if any(r.info.constrained is False for r in self.rows) else None
+        )
 
     def shown(self, score: float) -> float:
         """Give a score as people gave it or know it, where lower is better."""

@@ -1,5 +1,6 @@
 """Tables in the style of WMT25's report, and the BibTeX entry."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from urllib.parse import quote
@@ -61,11 +62,12 @@ def overall_table(site: Site, view: SetView) -> str:
 
 
 def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
-    headings = ["Rank range"] * human.has_ranges + [f"{human.label} {human.arrow}"]
+    headings = ["Place"] + ["Rank range"] * human.has_ranges + [f"{human.label} {human.arrow}"]
     headings += ["Interval"] * human.has_ranges + ["HTER ↓"] * human.has_hter + ["AutoRank ↓"]
     rows = []
     for row in human.rows:
-        cells = [escape(rank_range(row.result.certainty))] if row.result.certainty else []
+        cells = [str(row.result.place)]
+        cells += [escape(rank_range(row.result.certainty))] if row.result.certainty else []
         cells.append(_number(human.shown(row.result.score), human.decimals, row.heat))
         cells += [escape(human.interval(row.result))] * human.has_ranges
         cells += ["" if row.result.hter is None else fixed(row.result.hter)] * human.has_hter
@@ -81,7 +83,13 @@ def _human_table(site: Site, board: BoardView, human: HumanTable) -> list[str]:
 
 
 def _automatic_table(site: Site, board: BoardView) -> list[str]:
-    headings = ["LP supported", "Params (B)", *["Humeval"] * board.has_humeval, "AutoRank ↓"]
+    headings = [
+        "Place",
+        "LP supported",
+        "Params (B)",
+        *["Humeval"] * board.has_humeval,
+        "AutoRank ↓",
+    ]
     headings += ["Rank range"] * board.has_intervals
     headings += [f"{metric.label} {arrow(metric)}" for metric in board.metrics.values()]
     rows = [
@@ -102,7 +110,7 @@ def _floats(name: str, headings: list[str], rows: list[str], caption: str) -> li
         lines += [
             r"\begin{table*}[tp]",
             r"\centering\small\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.08}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            r"\sbox0{%",
             rf"\begin{{tabular}}{{l{'c' * len(headings)}}}",
             _HEAVY_RULE + r"\noalign{\smallskip}",
             rf"\multicolumn{{{1 + len(headings)}}}{{c}}{{\bfseries {title}}} \\[4pt]",
@@ -110,6 +118,9 @@ def _floats(name: str, headings: list[str], rows: list[str], caption: str) -> li
             *rows[first : first + ROWS_PER_TABLE],
             _HEAVY_RULE,
             r"\end{tabular}}",
+            r"\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi",
+            r"\ifdim\dimexpr\ht0+\dp0>.8\textheight\sbox0{\resizebox*{!}{.8\textheight}{\usebox0}}\fi",
+            r"\usebox0",
             r"\caption{Continued.}" if first else caption,
             r"\end{table*}",
         ]
@@ -125,6 +136,7 @@ def _heading(text: str) -> str:
 
 def _row(board: BoardView, row: Standing) -> str:
     cells = [
+        str(row.place),
         _SUPPORT[row.info.supported],
         escape(row.info.params_b) or "?",
         *[r"$\checkmark$" * bool(row.humeval)] * board.has_humeval,
@@ -139,7 +151,7 @@ def _row(board: BoardView, row: Standing) -> str:
 
 
 def _run(board: BoardView, run: Run) -> str:
-    cells = ["", escape(run.info.params_b) or "?", *[""] * board.has_humeval]
+    cells = ["", "", escape(run.info.params_b) or "?", *[""] * board.has_humeval]
     cells += [f"$({fixed(run.autorank)})$", *[""] * board.has_intervals]
     cells += [f"${fixed(run.scores[name], m.decimals)}$" for name, m in board.metrics.items()]
     name = rf"\quad\textit{{{escape(run.info.display_name)}}}"
@@ -187,9 +199,15 @@ def citation(site: Site) -> str:
     fields = {
         "title": f"{{{escape(config.name)}: {kind}}}",
         "author": authors or f"{{Organizers of {escape(config.name)}}}",
-        "year": config.site.year,
+        "year": config.site.year or _year_in(config.name),
         "url": quote(config.site.url, safe=":/?#&=%+@,;"),
         "note": f"Version {escape(site.history.version)}. Computed with mtrank {VERSION}",
     }
     lines = "".join(f"  {key} = {{{value}}},\n" for key, value in fields.items() if value)
     return f"@misc{{{slugs([config.name])[config.name]},\n{lines}}}\n"
+
+
+def _year_in(name: str) -> str:
+    """Find the year in a name such as AmericasNLP 2024 or WMT25."""
+    found = re.search(r"(?:(?<!\d)20|\b(?:WMT|IWSLT) ?)(\d\d)(?!\d)", name)
+    return f"20{found[1]}" if found else ""

@@ -8,7 +8,8 @@ from statistics import median
 from mtrank.config.render import RenderSettings
 from mtrank.metrics.base import Metric
 from mtrank.model import leaderboard, records
-from mtrank.model.plan import SystemInfo
+from mtrank.model.board import Board
+from mtrank.model.plan import Exclusion, SystemInfo
 from mtrank.model.ranking import BoardRanking, OverallRanking, OverallRow, Ranking, Run, Standing
 from mtrank.problems import Problem
 from mtrank.render.anonymity import Disguise
@@ -18,6 +19,8 @@ from mtrank.render.fingerprint import fingerprints
 from mtrank.render.history.versions import History
 from mtrank.render.human import HumanTable
 from mtrank.render.slugs import slugs
+
+FAMILIES = {"lexical": "lexical metrics", "trained": "trained metrics", "judges": "judges"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class BoardView:
         self.has_intervals = first.certainty is not None
         self.has_humeval = first.humeval is not None
         self.has_families = first.families is not None
+        self.families = {name: FAMILIES[name] for name in first.by_family}
         sizes = Counter(self.plan.segments.domains)
         self.documents = Counter(
             domain for domain, name in self.plan.segments.by_document() if name
@@ -83,6 +87,20 @@ class BoardView:
             name: (max(own) if self.metrics[name].higher_is_better else min(own), median(own))
             for name, own in columns.items()
         }
+
+    @cached_property
+    def other_leaders(self) -> dict[str, Standing]:
+        """Map each family of metrics that puts none of AutoRank's leaders first to its own."""
+        first = {
+            name: min(self.rows, key=lambda r: r.by_family[name].place) for name in self.families
+        }
+        return {FAMILIES[name]: row for name, row in first.items() if row.place > 1}
+
+    @cached_property
+    def best_constrained(self) -> Standing | None:
+        """The best constrained system, if the board has others too."""
+        own = [row for row in self.rows if row.info.constrained]
+        return own[0] if 0 < len(own) < len(self.rows) else None
 
     @cached_property
     def worst(self) -> float:
@@ -140,6 +158,14 @@ class System:
     runs: dict[str, Run] = field(default_factory=dict)  # where it has no place
     warnings: dict[str, list[Problem]] = field(default_factory=dict)  # by pair; "" for all
 
+    @property
+    def tracks(self) -> list[str]:
+        kinds = {True: "constrained", False: "unconstrained"}
+        named = [kinds[own] for own in self.values_of("constrained") if isinstance(own, bool)]
+        return named + [
+            str(t) for t in self.values_of("track") if t and str(t).lower() not in named
+        ]
+
     def values_of(self, attribute: str) -> list[object]:
         """Give the distinct values of a piece of metadata, which may differ by pair."""
         rows: list[Standing | Run] = [*self.rows.values(), *self.runs.values()]
@@ -179,6 +205,15 @@ class SetView:
         self.is_matrix = min(len(self.sources), len(self.targets)) > 3 and (
             3 * len(boards) > len(self.sources) * len(self.targets)
         )
+
+    @cached_property
+    def heat(self) -> dict[str, int]:
+        """Each board's colour step in the matrix, by its best score on the overall metric."""
+        metric, ids = self.metric, [board.id for board in self.boards]
+        if not metric:
+            return dict.fromkeys(ids, 1)
+        best = [board.benchmarks[metric.id][0] for board in self.boards]
+        return dict(zip(ids, heat(best, metric.higher_is_better), strict=True))
 
     def row_of(self, system: str) -> OverallRow | None:
         return next((row for row in self.ranked if system in row.runs.values()), None)
@@ -228,11 +263,20 @@ class Site:
         order = sorted(systems, key=lambda n: (-len(systems[n].rows), places.get(n, 1), n))
         self.systems = {name: systems[name] for name in order}
         self.slugs = slugs(systems)
+        self.tracks = sorted({t for own in systems.values() for t in own.tracks}, key=str.casefold)
         self.browsable = {
             board.id
             for board in self.boards.values()
             if config.site.publish_text and records.corpus_file(board.plan.board).exists()
         }
+
+    def grouped(self, exclusions: list[Exclusion]) -> list[tuple[Exclusion, list[str]]]:
+        """Give each system's exclusions for one reason once, with their boards."""
+        groups: dict[tuple[str, str], tuple[Exclusion, list[str]]] = {}
+        for found in exclusions:
+            boards = groups.setdefault((found.system, found.reason), (found, []))[1]
+            boards += [Board(found.pair, found.test_set).id] * bool(found.pair)
+        return list(groups.values())
 
     def overall_name(self, row: OverallRow) -> str:
         is_team = set(row.runs.values()) != {row.system}

@@ -12,7 +12,8 @@ from mtrank.languages import parse_pair
 from mtrank.llm.budget import DEFAULT_BUDGET_USD
 from mtrank.metrics.base import DEFAULT_MISSING_SHARE, Metric
 from mtrank.metrics.catalog import find_metric
-from mtrank.metrics.summary import fill_missing, from_measurement
+from mtrank.metrics.summary import fill_missing, from_measurement, segment_scores
+from mtrank.model.arrays import Floats
 from mtrank.model.corpus import Corpus
 from mtrank.model.scores import Scores
 from mtrank.model.work import Job
@@ -74,3 +75,15 @@ def score_corpus(
 ) -> dict[Metric, Scores]:
     results = score_corpora(names, [corpus], config, budget_usd, warn)
     return {metric: scores for metric, [scores] in results.items()}
+
+
+def by_segment(results: dict[Metric, Scores], systems: list[str]) -> dict[str, tuple[Floats, str]]:
+    """Give each metric's scores by system and segment, with their signature."""
+    found = {}
+    for metric, scores in results.items():
+        signature = scores.signature
+        if metric.is_corpus_level:
+            signature = signature.replace("|level:corpus", "").replace("eff:no", "eff:yes")
+            signature += "|level:segment"
+        found[metric.id] = (segment_scores(metric, scores.rows(systems)), signature)
+    return found

@@ -40,7 +40,7 @@ def read_testset(
     segments = bare.segments
     if documents:
         with gather(problems, pair):
-            segments = _read_documents(documents, bare)
+            segments = read_documents(documents, bare)
     return replace(bare, references=texts, segments=segments)
 
 
@@ -127,7 +127,7 @@ def _cure_for_line_count(lines: list[str], testset: Testset, others: Iterable[Te
     return cure
 
 
-def _read_documents(path: Path, testset: Testset) -> Segments:
+def read_documents(path: Path, testset: Testset) -> Segments:
     rows = [line.strip().split("\t") for line in _read_aligned(path, testset)]
     rows = [
         row if source.strip() or len(row) == 2 else ["", ""]

@@ -44,5 +44,8 @@ class Bleu(Lexical):
     def from_totals(self, totals: Floats) -> Floats:
         return bleu_score(totals)
 
+    def of_segments(self, statistics: Floats) -> Floats:
+        return bleu_score(statistics, has_effective_order=True)
+
 
 METRICS = [Bleu(id="bleu", label="BLEU")]

@@ -17,14 +17,20 @@ def f_score(statistics: Floats, beta: float) -> Floats:
     return 100 * score
 
 
-def bleu_score(statistics: Floats) -> Floats:
-    """Compute BLEU from the reference's length, the translation's counts, then the matches."""
+def bleu_score(statistics: Floats, has_effective_order: bool = False) -> Floats:
+    """Compute BLEU from the reference's length, the translation's counts, then the matches.
+
+    With an effective order, n-grams that are longer than the translation do not count.
+    """
     reference_length = statistics[..., 0]
     counts, matches = np.split(statistics[..., 1:], 2, axis=-1)
     smoothed = np.where(matches > 0, matches, 0.5 ** (matches == 0).cumsum(axis=-1))
-    precision = np.exp(np.log(smoothed / np.maximum(counts, 1)).mean(axis=-1))
+    logarithms = np.log(smoothed / np.maximum(counts, 1))
+    orders = (counts > 0).sum(axis=-1)
+    precision = np.exp((logarithms * (counts > 0)).sum(axis=-1) / np.maximum(orders, 1))
+    is_whole = has_effective_order | counts.all(axis=-1)
     brevity = np.exp(np.minimum(0, 1 - reference_length / np.maximum(counts[..., 0], 1)))
-    return np.where(matches.any(axis=-1) & counts.all(axis=-1), 100 * brevity * precision, 0.0)
+    return np.where(matches.any(axis=-1) & is_whole, 100 * brevity * precision, 0.0)
 
 
 def edit_rate(statistics: Floats) -> Floats:

@@ -27,7 +27,8 @@ function showTrack(track) {
     const rivals = [...table.tBodies[0].rows];
     for (const row of table.rows) rivals.forEach((rival, at) => (row.cells[at + 1].hidden = rival.hidden));
   }
-  return track && `Showing ${shown} systems. Every number still comes from the whole field.`;
+  const name = filters.elements.track?.selectedOptions[0].text;
+  return track && `${name} only: ${shown} systems. Every number still comes from the whole field.`;
 }
 
 function domainCell([text, heat, value] = ["–", 0, ""], className = "") {
@@ -38,6 +39,17 @@ function domainCell([text, heat, value] = ["–", 0, ""], className = "") {
 
 function showDomain(name) {
   const view = views.find((candidate) => candidate.name === name);
+  if (name !== (ranking.dataset.domain ?? "")) redraw(view); // or a sorted heading would lose the focus
+  ranking.dataset.domain = name;
+  if (!view) return name && `The automatic ranking has no “${name}” of its own, and covers all domains.`;
+  const segments = `${view.segments} segment${view.segments === 1 ? "" : "s"}`;
+  return (
+    `The metrics and the added AutoRank column cover “${name}” only (${segments}). ` +
+    "The published AutoRank and every other number still cover all domains."
+  );
+}
+
+function redraw(view) {
   ranking.querySelector("th[data-key=domain]")?.remove();
   for (const [row, cells] of publishedCells) {
     const inDomain = view?.cells[row.dataset.system];
@@ -51,16 +63,11 @@ function showDomain(name) {
   }
   publishedLabel.textContent = view ? "published " : "";
   ranking.dataset.fallback = view ? "domain" : "";
-  if (!view) return name && "The automatic ranking has no domains, and covers all.";
-  const heading = element("th", { scope: "col" }, element("small", {}, `${name} only`), " AutoRank\xa0↓");
+  if (!view) return;
+  const heading = element("th", { scope: "col" }, element("small", {}, `${view.name} only`), " AutoRank\xa0↓");
   heading.dataset.key = "domain";
   headings[autorankColumn].before(heading);
   makeSortable(heading);
-  const segments = `${view.segments} segment${view.segments === 1 ? "" : "s"}`;
-  return (
-    `The metrics and the added AutoRank column cover “${name}” only (${segments}). ` +
-    "The published AutoRank and every other number still cover all domains."
-  );
 }
 
 // The human table has a column for each domain, so it shows that one alone, and sorts by it.
@@ -78,16 +85,23 @@ function applyFilters() {
   const [track, domain] = ["track", "domain"].map((name) =>
     filters.elements[name] ? choose(filters.elements[name], state.get(name)) : "",
   );
-  const notes = [showTrack(track), showHumanDomain(domain), showDomain(domain)];
-  document.getElementById("filtered").textContent = notes.join(" ").trim();
+  const [narrowed, byPeople, automatic] = [showTrack(track), showHumanDomain(domain), showDomain(domain)];
+  const own = { human: byPeople, results: automatic };
+  const status = document.getElementById("filtered");
+  status.textContent = [narrowed, byPeople, automatic].join(" ").trim();
+  for (const section of document.querySelectorAll("section:has(table)")) {
+    const whole = "This covers all systems, whatever their track.";
+    const notes = [
+      track && (section.querySelector("tr[data-system]") ? narrowed : whole),
+      domain && (own[section.id] ?? `This covers all domains, not “${domain}” alone.`),
+    ];
+    if (!section.contains(status)) tell(section, notes.join(" ").trim());
+  }
   sortTable(ranking);
 }
 
-filters.addEventListener("change", ({ target }) => {
-  state.set({ [target.name]: target.value });
-  applyFilters();
-});
-applyFilters();
+filters.addEventListener("change", ({ target }) => state.set({ [target.name]: target.value }));
+state.watch(applyFilters);
 
 matrix?.addEventListener("mouseover", ({ target }) => {
   if (!target.matches("td:not(.self)")) return;

@@ -53,3 +53,31 @@ function markErrors(text, spans) {
       return className && piece ? element("mark", { className, title }, piece) : piece;
     });
 }
+
+const folded = (text) => text.normalize("NFC").toLowerCase();
+
+// Marks what was searched for in a passage, across any marks that it has already.
+function markHits(passage, query) {
+  const owners = []; // for each unit of the folded text, the letter that it came from
+  let text = "";
+  for (const letter of new Intl.Segmenter().segment(passage.textContent)) {
+    text += folded(letter.segment);
+    while (owners.length < text.length) owners.push(letter);
+  }
+  const hits = [];
+  for (let at = text.indexOf(query); at >= 0; at = text.indexOf(query, at + query.length)) {
+    const last = owners[at + query.length - 1];
+    hits.push([Math.max(owners[at].index, hits.at(-1)?.[1] ?? 0), last.index + last.segment.length]);
+  }
+  let end = 0;
+  for (const node of [...passage.childNodes].map((child) => child.firstChild ?? child)) {
+    const [start, size] = [end, node.length];
+    end += size;
+    for (const [from, to] of hits.filter(([from, to]) => from < end && to > start && size).reverse()) {
+      const range = new Range();
+      range.setStart(node, Math.max(from - start, 0));
+      range.setEnd(node, Math.min(to - start, node.length));
+      range.surroundContents(element("mark", { className: "hit" }));
+    }
+  }
+}

@@ -56,13 +56,12 @@ function leads(systems, metric) {
 }
 
 function matchingSegments(systems, view) {
-  const query = view.q.toLowerCase();
-  const columns = [testset.sources, testset.documents, ...testset.references.map(([, texts]) => texts)];
+  const columns = [testset.sources, ...testset.references.map(([, texts]) => texts)];
   columns.push(...systems.map((system) => system.texts));
   const found = [...testset.sources.keys()].filter(
     (at) =>
       (!view.domain || testset.domains[at] === view.domain) &&
-      columns.some((texts) => texts[at].toLowerCase().includes(query)),
+      columns.some((texts) => folded(texts[at]).includes(view.q)),
   );
   if (!view.leads || view.order === "text") return found;
   const size = (at) => (Number.isNaN(view.leads[at].gap) ? -Number.MAX_VALUE : view.leads[at][view.order]);
@@ -75,13 +74,15 @@ function passage(className, label, language, nodes, ...below) {
   return element("div", { className }, element("h3", {}, element("bdi", {}, label)), text, ...below);
 }
 
+const signed = (value, decimals) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(decimals);
+
 function scoreList(system, first, at) {
   const items = testset.metrics.map(({ id, label, decimals, sign }) => {
     const [score, base] = [system.scores[id][at], first.scores[id][at]];
     const item = element("li", {}, `${label} `, element("b", {}, score?.toFixed(decimals) ?? "no score"));
     const change = score === null || base === null ? 0 : Number((score - base).toFixed(decimals));
     if (change) {
-      const text = (change > 0 ? "+" : "−") + Math.abs(change).toFixed(decimals);
+      const text = signed(change, decimals);
       item.append(" ", element("span", { className: `change ${change * sign > 0 ? "h3" : "h-3"}` }, text));
     }
     return item;
@@ -96,22 +97,33 @@ function translation(system, systems, at, view) {
   let nodes = [text];
   if (spans) nodes = markErrors(text, spans);
   if (view.mark === "differences" && other) nodes = markDifferences(text, other[at], testset.target.lang);
+  const wordsOf = ([start, end]) =>
+    start < end ? element("q", testset.target, [...text].slice(start, end).join("")) : "(no place in the text)";
   const errors = (spans ?? []).map((span) =>
-    element("li", {}, element("mark", { className: span[2] }, describeError(span)), span[0] < span[1] ? "" : " (no place in the text)"),
+    element("li", {}, element("mark", { className: span[2] }, describeError(span)), " ", wordsOf(span)),
   );
   const below = [scoreList(system, systems[0], at)];
   if (errors.length) below.unshift(element("ul", { className: "scores errors" }, ...errors));
   return passage("translation", system.name, testset.target, nodes, ...below);
 }
 
-function segment(at, systems, view) {
+// The present view, with these systems and without its page.
+function addressWith(systems, changes) {
   const link = new URL(location.href);
-  link.search = new URLSearchParams([...systems.map(({ id }) => ["system", id]), ["segment", at + 1]]);
+  if (!link.searchParams.has("system")) for (const { id } of systems) link.searchParams.append("system", id);
+  for (const name of ["page", "segment"]) link.searchParams.delete(name);
+  for (const [name, value] of Object.entries(changes)) link.searchParams.set(name, value);
+  return link;
+}
+
+function segment(at, systems, view) {
+  const link = addressWith(systems, { segment: at + 1 });
   const facts = [testset.domains[at], testset.documents[at]].filter(Boolean).join(" · ");
-  const header = element("header", {}, element("h2", {}, element("a", { href: link }, `Segment ${at + 1}`)), element("bdi", {}, facts));
-  const gap = view.leads?.[at].gap;
-  if (systems.length > 1 && Number.isFinite(gap)) {
-    header.append(element("span", { className: "gap" }, `${view.metric.label} gap ${gap.toFixed(view.metric.decimals)}`));
+  const header = element("header", {}, element("h2", {}, element("a", { href: link }, `Segment ${testset.numbers[at]}`)), element("bdi", {}, facts));
+  const lead = view.leads?.[at].ahead;
+  if (systems.length > 1 && Number.isFinite(lead)) {
+    const words = `${view.metric.label}: ${systems[0].name} ${signed(lead, view.metric.decimals)}`;
+    header.append(element("bdi", { className: "gap" }, words));
   }
   const given = [
     passage("source", "Source", testset.source, [testset.sources[at]]),
@@ -141,11 +153,17 @@ async function draw() {
     choose(select, ids[at]);
     select.parentElement.hidden = at > ids.length || at >= testset.systems.length;
   });
-  const view = { q: state.get("q") };
-  for (const name of ["metric", "order", "domain", "mark"]) view[name] = choose(fields[name], state.get(name));
+  const view = { q: folded(state.get("q")) };
+  if (fields.q.value !== state.get("q")) fields.q.value = state.get("q");
+  summary.textContent = "Loading…";
   const loaded = await Promise.all(ids.map((id) => load(`systems/${id}`)));
   if (drawing !== latestDrawing) return;
   const systems = ids.map((id, at) => ({ ...testset.systems.find((s) => s.id === id), ...loaded[at] }));
+  // By default, only what all these systems have: people may not have judged some.
+  const isScored = ({ id }) => systems.every((system) => system.scores[id].some((score) => score !== null));
+  const marker = testset.markers.find(({ id }) => systems.some((system) => id in system.spans || system.scores[id]?.some(Number.isFinite)));
+  const usual = { metric: testset.metrics.find(isScored)?.id, mark: marker ? `errors:${marker.id}` : "differences" };
+  for (const name of ["metric", "order", "domain", "mark"]) view[name] = choose(fields[name], state.get(name) || usual[name]);
   view.metric = testset.metrics.find(({ id }) => id === view.metric);
   view.marker = view.mark.startsWith("errors:") ? view.mark.slice("errors:".length) : "";
   view.leads = view.metric && leads(systems, view.metric);
@@ -156,8 +174,12 @@ async function draw() {
   const page = Math.min(pages, Math.max(1, parseInt(state.get("page")) || 1));
   const shown = found.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   document.getElementById("segments").replaceChildren(...shown.map((at) => segment(at, systems, view)));
+  if (view.q) for (const passage of document.querySelectorAll(".passage")) markHits(passage, view.q);
   summary.replaceChildren(`${found.length} of ${testset.sources.length} segments. `);
-  if (only in testset.sources) summary.append(element("a", { href: `?${ids.map((id) => `system=${id}`).join("&")}` }, "Show all"));
+  if (only in testset.sources) summary.append(element("a", { href: addressWith(systems, {}) }, "Show all"));
+  else if (view.order !== "text" && view.leads?.every(({ gap }) => Number.isNaN(gap))) {
+    summary.append(`No segment has a ${view.metric.label} score for all these systems, so they are in the test set's order. `);
+  }
   const textless = state.getAll("system").some((id) => id !== "_" && !ids.includes(id));
   if (textless) summary.append("A system that the link names has no translations here.");
   showKey(systems, view);
@@ -183,21 +205,24 @@ async function start() {
   fields.mark.prepend(...options(testset.markers.map(({ id, label }) => [`Errors by ${label}`, `errors:${id}`])));
   fields.metric.parentElement.hidden = fields.order.parentElement.hidden = !testset.metrics.length;
   fields.domain.parentElement.hidden = fields.domain.length < 3;
-  fields.q.value = state.get("q");
   form.hidden = false;
-  await draw();
+  state.watch(() => draw().catch(report));
 }
 
-form.addEventListener("input", ({ target }) => {
-  const systems = [...new Set([...fields.system].map((select) => select.value))].filter(Boolean);
+fields.q.addEventListener("input", () => state.set({ q: fields.q.value, page: "", segment: "" }));
+form.addEventListener("change", ({ target }) => {
+  if (target === fields.q) return;
+  // Choosing a system that is already shown swaps the two.
+  const [before, changed] = [chosenSystems(), [...fields.system].indexOf(target)];
+  const now = [...fields.system].map(({ value }, at) => (at !== changed && value && value === target.value ? before[changed] : value));
+  const systems = [...new Set(now)].filter(Boolean);
   // "_" is no system's id: it says that the reader wants one system alone.
   const value = target.name !== "system" ? target.value : systems.length > 1 ? systems : [...systems, "_"];
   state.set({ [target.name]: value, page: "", segment: "" });
-  draw().catch(report);
 });
 pager.addEventListener("click", ({ target }) => {
   if (!target.value) return;
   state.set({ page: Number(pager.dataset.page) + Number(target.value) });
-  draw().then(() => summary.focus(), report);
+  summary.focus();
 });
 start().catch(report);

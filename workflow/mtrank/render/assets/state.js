@@ -11,6 +11,12 @@ const state = {
       for (const value of [values].flat()) if (value) url.searchParams.append(name, value);
     }
     history.replaceState(null, "", url);
+    dispatchEvent(new Event("statechange"));
+  },
+  // The address is the one source of the view: `show` runs whenever that may have changed.
+  watch(show) {
+    for (const name of ["statechange", "popstate", "pageshow"]) addEventListener(name, () => show());
+    show();
   },
 };
 
@@ -25,6 +31,14 @@ function element(tag, properties = {}, ...children) {
 function choose(select, value) {
   select.selectedIndex = Math.max(0, [...select.options].findIndex((o) => o.value === value));
   return select.value;
+}
+
+// Says what a filter does to a section, above its first table.
+function tell(section, words) {
+  const note = section.querySelector(".filtered") ?? element("p", { className: "notice info filtered" });
+  note.textContent = words;
+  if (words) section.querySelector(".scroll, table, ul").before(note);
+  else note.remove();
 }
 
 for (const control of document.querySelectorAll(".needs-script")) control.hidden = false;

@@ -34,23 +34,33 @@ function makeSortable(heading) {
     const now = heading.getAttribute("aria-sort");
     const descending = now ? now === "ascending" : "descending" in heading.dataset;
     state.set({ [table.dataset.sort]: (descending ? "-" : "") + heading.dataset.key });
-    sortTable(table);
   });
 }
 
 for (const table of document.querySelectorAll("table[data-sort]")) {
   publishedOrder.set(table, [...table.tBodies[0].rows]);
   table.querySelectorAll("th[data-key]").forEach(makeSortable);
-  sortTable(table);
+  state.watch(() => sortTable(table));
 }
 
-// A table that needs no sideways scrolling can keep its headings in view, and is no tab stop.
+// Inside a frame that scrolls sideways, no style can hold headings at the window's top.
+function holdHeadings() {
+  for (const table of document.querySelectorAll(".scroll > table")) {
+    const { top, height } = table.getBoundingClientRect();
+    const shift = Math.max(0, Math.min(-top, height - table.tHead.offsetHeight));
+    table.tHead.style.translate = shift && table.parentElement.matches(".overflows") ? `0 ${shift}px` : "";
+  }
+}
+addEventListener("scroll", holdHeadings, { passive: true });
+
+// A table that needs no sideways scrolling is no tab stop.
 for (const frame of document.querySelectorAll(".scroll")) {
   const observer = new ResizeObserver(() => {
     const fits = frame.firstElementChild.offsetWidth <= frame.clientWidth;
     frame.classList.toggle("fits", fits);
     frame.classList.toggle("overflows", !fits);
     frame.tabIndex = fits ? -1 : 0;
+    holdHeadings();
   });
   observer.observe(frame);
   observer.observe(frame.firstElementChild);

@@ -4,6 +4,7 @@ name: WMT24 General Machine Translation
 metrics: [metricx-23-xl, cometkiwi-xl]
 extra_metrics: [chrf++, bleu]
 ranking: wmt24
+constrained: it was built only from the data and pretrained models that the task allowed
 human: {test: wmt24}
 human_caveat: >-
   It is computed from the waves of ESA judgments that were imported, and is not WMT24's published

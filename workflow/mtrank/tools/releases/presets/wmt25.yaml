@@ -5,6 +5,7 @@ metrics: [cometkiwi-xl, gemba-esa-command-a, gemba-esa-gpt-4.1, metricx-24-hybri
 ranking: wmt25
 missing_scores: skip
 low_resource_extras: false
+constrained: it has at most 20 billion parameters, and its weights are public
 
 humeval: {constrained: 8, total: 18, pass_over: [bb88, ctpc_nlp]}
 
