@@ -11,11 +11,14 @@ texts = release("wmt24-news-systems") / "txt"
 for pair in parser.parse_args().pairs:
     reference = texts / f"references/{pair}.refA.txt"
     files = sorted(texts.glob(f"system-outputs/{pair}/*"))
-    for ours, theirs in (("bleu", "bleu"), ("corpus-chrf", "chrf")):
-        own = ["mtrank", "compare", "-m", ours, "--pair", pair, "-r", reference, *files]
-        peer = ["sacrebleu", reference, "-m", theirs, "--paired-bs", "-f", "text", "-i", *files]
+    for ours, theirs in (
+        (["bleu"], ["bleu"]),
+        (["corpus-chrf"], ["chrf"]),
+        (["bleu", "corpus-chrf"], ["bleu", "chrf"]),
+    ):
+        metrics = [word for name in ours for word in ("-m", name)]
+        own = ["mtrank", "compare", *metrics, "--pair", pair, "-r", reference, *files]
+        peer = ["sacrebleu", reference, "-m", *theirs, "--paired-bs", "-f", "text", "-i", *files]
         seconds, peer_seconds = timed(partial(call, *own), 3)[0], timed(partial(call, *peer))[0]
-        print(
-            f"{pair}, {len(files)} systems, {ours}: {seconds:.2f} s, {peer_seconds / seconds:.1f}x",
-            flush=True,
-        )
+        work = f"{pair}, {len(files)} systems, {' and '.join(ours)}"
+        print(f"{work}: {seconds:.2f} s, {peer_seconds / seconds:.1f}x", flush=True)

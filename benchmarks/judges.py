@@ -1,11 +1,12 @@
 """A judge's request rate and memory, through `mtrank run`, against a server on loopback."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from common import SCRATCH, peak_memory
+from common import SCRATCH, call, peak_memory
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from llm_server import Fault, Server
@@ -35,6 +36,10 @@ def bucket(per_second: float) -> Callable[[dict], object]:
     return script
 
 
+def cpu_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def run(title: str, pairs: int, ideal: float, script: Callable, **settings: object) -> None:
     task = Task(SCRATCH / title)
     text = "A paragraph of about the length that WMT25 has, with some words in it. " * 8
@@ -45,18 +50,22 @@ def run(title: str, pairs: int, ideal: float, script: Callable, **settings: obje
         server.latency, server.script = LATENCY_S, script
         judge = {"kind": "gemba-da", "model": "m", "base_url": server.url, **settings}
         task.configure(metrics=["j"], define={"j": judge | {"concurrency": CONCURRENCY}})
-        peak = peak_memory(["mtrank", "run", str(task.root)], only="score j")
+        start = cpu_seconds()
+        peak = peak_memory(["mtrank", "run", str(task.root)], only="score/j")
+        first = cpu_seconds()
+        call("mtrank", "run", task.root, "--forceall")  # the same work, less the requests
+        client_seconds = 2 * first - start - cpu_seconds()
     requests = pairs * SEGMENTS
     rate = requests / (server.times[-1] + LATENCY_S - server.times[0])
     print(
         f"{title}, {requests:,} requests: {rate:.0f}/s, {rate / ideal:.1%} of ideal, "
         f"{rate * LATENCY_S:.0f}x serial; {1 - requests / len(server.times):.2%} rejected; "
-        f"{peak} MB",
+        f"{peak} MB; {1000 * client_seconds / requests:.2f} ms of CPU a request",
         flush=True,
     )
 
 
 run("no limit", 3, CONCURRENCY / LATENCY_S, lambda _: "80")
-run("no limit again", 12, CONCURRENCY / LATENCY_S, lambda _: "80")
+run("no limit again", 6, CONCURRENCY / LATENCY_S, lambda _: "80")
 run("stated limit", 1, LIMIT_PER_S, bucket(LIMIT_PER_S), requests_per_minute=60 * LIMIT_PER_S)
 run("unstated limit", 2, LIMIT_PER_S, bucket(LIMIT_PER_S))

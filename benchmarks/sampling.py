@@ -25,7 +25,7 @@ from mtrank.scoring.shares import expected_widening
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seeds", type=int, default=100)
-parser.add_argument("--shares", type=float, nargs="+", default=[1 / 4, 1 / 8, 1 / 10])
+parser.add_argument("--shares", type=float, nargs="+", default=[1 / 4, 1 / 6, 1 / 8, 1 / 10])
 arguments = parser.parse_args()
 call("mtrank", "import", "wmt25", SCRATCH, "--source", public_data())
 with contextlib.chdir(SCRATCH):

@@ -168,7 +168,9 @@ def test_an_archive_is_called_one(task, capsys, name):
             archive.writestr("a.txt", "Text")
     assert "an archive" in task.error().cause
     assert main(["check", str(path), "--task", str(task.root)]) == 1
-    assert "an archive" in capsys.readouterr().err
+    # `check` opens an archive that is named as one, and then faults the file in it.
+    expected = "an archive" if name == "a.txt" else f"{name}/a.txt"
+    assert expected in capsys.readouterr().err
 
 
 def test_imported_scores_do_not_outlive_their_text(task):

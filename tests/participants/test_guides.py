@@ -3,11 +3,8 @@
 from support import REPOSITORY, follow
 
 
-def test_the_page_on_loose_files(tmp_path, capsys):
-    page = (REPOSITORY / "docs/scoring.md").read_text("utf-8")
-    follow(page, tmp_path)
-    exec(page.partition("```python")[2].partition("```")[0])
-    assert "rank_low" in capsys.readouterr().out
+def test_the_page_on_loose_files(tmp_path):
+    follow((REPOSITORY / "docs/scoring.md").read_text("utf-8"), tmp_path)
 
 
 def test_the_guides_lead_from_an_empty_folder_to_a_site_and_a_preview(tmp_path):

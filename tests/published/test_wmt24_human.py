@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from sacrebleu import BLEU
 from scipy import stats
 
 from human.judged import (
@@ -92,6 +93,20 @@ def test_agreement(wmt24, rows, pair):
     found = {name: found["value"] for name, found in ours["chrf++"]["estimates"].items()}
     assert found["kendall"] == pytest.approx(stats.kendalltau(x.ravel(), y.ravel())[0], abs=1e-6)
     assert found["soft_accuracy"] == pytest.approx(soft_accuracy(x, y), abs=0.004)
+
+
+def test_bleu_agrees_by_segment_as_sacrebleus_sentence_scores_do(wmt24, rows):
+    table = by_segment(wmt24, rows, "en-cs").drop(columns="refA").stack().dropna()
+    references = [lines_of(path) for path in wmt24.root.glob("data/references/en-cs.*")]
+    bleu, folder = BLEU(effective_order=True), wmt24.root / "data/system-outputs/en-cs"
+    scores = [
+        bleu.sentence_score(
+            cached_lines(folder / f"{system}.txt")[line], [lines[line] for lines in references]
+        ).score
+        for _, line, system in table.index
+    ]
+    ours = published(wmt24)["agreement"]["by_pair"]["en-cs"][""]["bleu"]["estimates"]["kendall"]
+    assert ours["value"] == pytest.approx(stats.kendalltau(scores, table)[0], abs=1e-4)
 
 
 def test_the_site_names_no_annotator_and_claims_no_final_ranking(wmt24, rows):

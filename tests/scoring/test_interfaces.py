@@ -91,10 +91,14 @@ def test_python_refuses_misshapen_texts(hypotheses, said):
         mtrank.score(hypotheses, REFERENCE, pair="en-de")
 
 
-def test_the_readmes_example_runs(capsys):
-    [code] = re.findall(r"```python\n(.*?)```", (REPOSITORY / "README.md").read_text("utf-8"), re.S)
-    exec(code)
-    assert re.search(r"A +100\.0+ +100\.0+ +1\.0\nB .* 2\.0", capsys.readouterr().out)
+def test_the_manuals_example_runs(capsys):
+    page, names = (REPOSITORY / "docs/scoring.md").read_text("utf-8"), {}
+    [code] = re.findall(r"```python\n(.*?)```", page, re.S)
+    exec(code, names)
+    bleu = BLEU().corpus_score(names["outputs"]["new"], [names["references"]]).score
+    shown = capsys.readouterr().out
+    assert re.search(rf"new .* {bleu:.6f} +1\.0\nold .* 2\.0", shown)
+    assert "rank_low" in shown
 
 
 def test_files_may_be_pipes(score):

@@ -182,7 +182,9 @@ def current_ranking() -> tuple[Config, Ranking]:
     freshness = Freshness(load_config(layout.CONFIG, last_overrides()))
     # A signature says which machine scores, and that need not be this one.
     if not freshness.is_current("collect", "rank", *freshness.score_jobs(), ignoring=["signature"]):
-        raise MtrankError(Problem("not-ranked", "The task has changed since it was ranked.", cure))
+        ranked = ranking.boards[0].plan.board.id if len(ranking.boards) == 1 else "it"
+        cause = f"The task has changed since {ranked} was ranked."
+        raise MtrankError(Problem("not-ranked", cause, cure))
     return freshness.config, ranking
 
 
