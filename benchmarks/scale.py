@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,10 @@ from common import SCRATCH, call, peak_memory, public_data, timed
 def grow(task: Path, in_systems: bool) -> None:
     """Add nine copies of each score file, each with its scores shuffled within documents."""
     shuffle = random.Random(0).shuffle
+    if in_systems:
+        header, *rows = (task / "data/systems.csv").read_text().splitlines(keepends=True)
+        copies = [re.sub(",[^,]*", f"-{copy},", row, count=1) for copy in range(9) for row in rows]
+        (task / "data/systems.csv").write_text("".join([header, *rows, *copies]))
     for path in list(task.glob("data/scores/*.jsonl")):
         rows = [json.loads(line) for line in path.read_text().splitlines()]
         for copy in range(9):

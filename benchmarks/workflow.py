@@ -55,6 +55,7 @@ seconds = timed(partial(clean_run, new, "--cores", 2), 2)[0]
 report("WMT25", seconds, "json.loads", timed(partial(parse_scores, new), 3)[0])
 report("WMT25, --cores 8", timed(partial(clean_run, new, "--cores", 8), 2)[0], "--cores 2", seconds)
 report("WMT25, nothing to do", best("mtrank", "run", new))
+report("WMT25, mtrank report", timed(partial(call, "mtrank", "report", new), 2)[0])
 print(f"WMT25: {peak_memory(['mtrank', 'run', str(new), '--forceall'])} MB")
 
 (old / "config/config.yaml").write_text("name: WMT24\nmetrics: [chrf++, bleu]\n")

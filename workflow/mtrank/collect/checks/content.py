@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from mtrank.collect.checks.findings import Finding, share
+from mtrank.collect.checks.findings import Finding, lengths_of, share
 from mtrank.collect.checks.plainness import check_plainness
 from mtrank.collect.checks.samples import Sample
 from mtrank.collect.formats.inputs import Submission, Testset
-from mtrank.model.arrays import Floats
 from mtrank.problems import Problem, some
 from mtrank.runtime.progress import progress
 
@@ -38,7 +37,7 @@ def check_content(
             *_realigned(submission, testset),
             *_empty(submission, testset, 0 if every_slip else _EMPTY_SHARE),
             *(list(_copied_source(submission, testset)) or _wrong_language(submission, sample)),
-            *_runaway(submission, testset, 0 if every_slip else _TOO_LONG_SHARE),
+            *_runaway(submission, sample, 0 if every_slip else _TOO_LONG_SHARE),
             *sample.order.check(submission.translations, submission.lines),
             *check_plainness(
                 submission.translations,
@@ -89,9 +88,9 @@ def _wrong_language(submission: Submission, sample: Sample) -> Iterator[Finding]
         yield Finding("wrong-script", cause, "Check the file and the target script.")
 
 
-def _runaway(submission: Submission, testset: Testset, tolerated: float) -> Iterator[Finding]:
-    source, target = _lengths(testset.sources), _lengths(submission.translations)
-    usual = _lengths(next(iter(testset.references.values()), submission.translations))
+def _runaway(submission: Submission, sample: Sample, tolerated: float) -> Iterator[Finding]:
+    source, target = sample.source_lengths, lengths_of(submission.translations)
+    usual = target if sample.reference_lengths is None else sample.reference_lengths
     ratios = ((usual + 1) / (source + 1))[usual > 0]
     expected = source * max(np.median(ratios) if len(ratios) else 0, 0.3)
     found = defaultdict(list)
@@ -126,23 +125,19 @@ def _resemblances(submission: Submission, samples: Mapping[str, Sample]) -> Iter
     if not own.references:
         return
     grams = own.trigrams(submission.translations)
-    similarities = own.similarities(grams)
-    copies = sum(similarity >= _NEAR_COPY_SIMILARITY for similarity in similarities)
-    if copies >= max(_NEAR_COPIES, _NEAR_COPY_SHARE * len(grams)):
-        cause = f"{share(copies, len(grams), 'sampled segment')} all but equal to a reference."
+    similarities, size = own.similarities(grams), len(own.positions)
+    copies = np.count_nonzero(similarities >= _NEAR_COPY_SIMILARITY)
+    if copies >= max(_NEAR_COPIES, _NEAR_COPY_SHARE * size):
+        cause = f"{share(int(copies), size, 'sampled segment')} all but equal to a reference."
         yield Finding("near-reference", cause, "Check whether the system had seen the references.")
-    if sum(similarities) > _CLOSE_ENOUGH * len(grams):
+    if similarities.mean() > _CLOSE_ENOUGH:
         return
     closeness = {
-        pair: sum(sample.similarities(grams))
+        pair: sample.similarities(grams).mean()
         for pair, sample in samples.items()
         if sample.positions == own.positions and sample.references
     }
     likeliest = max(closeness, key=closeness.__getitem__)
-    if closeness[likeliest] > max(0.2 * len(grams), 1.5 * sum(similarities)):
+    if closeness[likeliest] > max(0.2, 1.5 * similarities.mean()):
         cause = f"It is much closer to the references of {likeliest} than to this pair's."
         yield Finding("other-pair", cause, "Is it another pair's file?")
-
-
-def _lengths(texts: list[str]) -> Floats:
-    return np.fromiter(map(len, texts), float, len(texts))

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from mtrank.model.arrays import Floats
 from mtrank.problems import count
 
 _SAMPLED = 40
@@ -20,6 +23,10 @@ def sample_positions(sources: list[str]) -> list[int]:
     longer = sorted(by_length[: max(_SAMPLED, len(sources) // 2)])
     size = min(_SAMPLED, len(longer))
     return [longer[index * len(longer) // size] for index in range(size)]
+
+
+def lengths_of(texts: list[str]) -> Floats:
+    return np.fromiter(map(len, texts), float, len(texts))
 
 
 def share(part: int, whole: int, noun: str) -> str:

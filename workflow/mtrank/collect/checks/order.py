@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from mtrank.collect.checks.findings import Finding
+from mtrank.collect.checks.findings import Finding, lengths_of
 from mtrank.model.arrays import Floats, Ints
 from mtrank.problems import count
 
@@ -40,7 +40,8 @@ class OrderCheck:
         if is_said.sum() < 3:
             return
         lengths -= np.median(lengths[is_said]) - np.median(self._lengths[is_said])
-        chance = _likeness(lengths[:, None] - self._typical).mean(axis=1) + 1e-9
+        distinct, which = np.unique(lengths, return_inverse=True)
+        chance = _likeness(distinct[:, None] - self._typical).mean(axis=1)[which] + 1e-9
 
         def fit(at: Ints, source: Ints) -> Floats:
             ratio = _likeness(lengths[at] - self._lengths[source % size]) / chance[at]
@@ -118,7 +119,7 @@ def _unique_marks(texts: list[str]) -> dict[str, int]:
 
 
 def _log_lengths(texts: list[str]) -> Floats:
-    return np.asarray(np.log(np.fromiter(map(len, texts), float, len(texts)) + 5))
+    return np.asarray(np.log(lengths_of(texts) + 5))
 
 
 def _likeness(differences: Floats) -> Floats:

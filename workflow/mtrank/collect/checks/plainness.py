@@ -1,14 +1,17 @@
 """Finding output that is not plain text: what a toolkit or a wrong encoding left in it."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from mtrank.collect.checks.findings import Finding, share
 from mtrank.model.segments import pick
 
 _UNSPACED = "[\u3040-\u30ff\u4e00-\u9fff]"
-_CONTROL = re.compile(r"[\x80-\x9f]")
+_NOT_ASCII = re.compile(r"[^\0-\x7f].?")
+_CONTROLS = {code: 0xDC00 + code for code in range(0x80, 0xA0)}
 _MISTAKEN = ("latin-1", "cp1252", "cp1251", "cp1250", "mac_roman", "cp437", "cp850", "gbk")
 _STRIP = "Send the translations alone."
 _DETOKENIZE = "Send detokenized text: the metrics tokenize it themselves."
@@ -17,12 +20,27 @@ _ENCODING = "Write the text as UTF-8, and convert it only once."
 
 def _is_garbled(text: str) -> bool:
     """Tell whether the text is UTF-8 that was read in another encoding."""
-    # Windows maps the few bytes that its encodings lack to control characters.
-    escaped = _CONTROL.sub(lambda found: chr(0xDC00 + ord(found[0])), text)
-    for encoding in () if text.isascii() else _MISTAKEN:
+    start = _NOT_ASCII.search(text)
+    for encoding in _encodings_behind(start[0]) if start else ():
         with suppress(UnicodeError):
-            return escaped.encode(encoding, "surrogateescape").decode() != text
+            return _bytes_of(text, encoding).decode() != text
     return False
+
+
+@lru_cache(maxsize=1 << 14)
+def _encodings_behind(start: str) -> list[str]:
+    """List the encodings in which these characters can begin UTF-8. Nearly always, none can."""
+    found = []
+    for encoding in _MISTAKEN:
+        with suppress(UnicodeError):
+            codecs.utf_8_decode(_bytes_of(start, encoding), None, False)
+            found.append(encoding)
+    return found
+
+
+def _bytes_of(text: str, encoding: str) -> bytes:
+    # Windows maps the few bytes that its encodings lack to control characters.
+    return text.translate(_CONTROLS).encode(encoding, "surrogateescape")
 
 
 def _has(pattern: str) -> Callable[[str], object]:

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from mtrank.collect.checks.findings import sample_positions
+import numpy as np
+
+from mtrank.collect.checks.findings import lengths_of, sample_positions
 from mtrank.collect.checks.language import Expectation
 from mtrank.collect.checks.order import OrderCheck
 from mtrank.collect.formats.inputs import Testset
 from mtrank.languages import parse_pair
+from mtrank.model.arrays import Floats, Ints
 
 _CHARACTERS = 300
 _COMPARED_CHARACTERS = 100
-
-Trigrams = set[tuple[str, str, str]]
+_BITS = 18  # of a character, so that a number holds three of them and a segment
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,35 @@ class Sample:
     def take(self, texts: list[str]) -> list[str]:
         return [texts[position][:_CHARACTERS] for position in self.positions]
 
-    def trigrams(self, texts: list[str]) -> list[Trigrams]:
-        starts = (text[:_COMPARED_CHARACTERS] for text in self.take(texts))
-        return [set(zip(text, text[1:], text[2:], strict=False)) for text in starts]
+    def trigrams(self, texts: list[str]) -> Ints:
+        """Number the distinct character trigrams at the start of each segment, in order."""
+        starts = np.array(self.take(texts), f"U{_COMPARED_CHARACTERS}")
+        codes = starts.view(np.uint32).reshape(len(starts), -1).astype(np.int64) % (1 << _BITS)
+        grams = np.arange(len(starts))[:, None]
+        for column in (codes[:, :-2], codes[:, 1:-1], codes[:, 2:]):
+            grams = grams << _BITS | column
+        grams = np.sort(grams[codes[:, 2:] > 0])
+        return grams[np.diff(grams, prepend=-1) > 0]
 
-    def similarities(self, trigrams: list[Trigrams]) -> list[float]:
+    def similarities(self, trigrams: Ints) -> Floats:
         """Give each segment's Dice coefficient with its closest reference."""
-        return [
-            max(2 * len(own & other) / (len(own) + len(other) or 1) for other in others)
-            for own, *others in zip(trigrams, *self._reference_trigrams, strict=True)
-        ]
+
+        def sizes(grams: Ints) -> Ints:
+            return np.bincount(grams >> 3 * _BITS, minlength=len(self.positions))
+
+        found = []
+        for other in self._reference_trigrams:
+            both = np.sort(np.concatenate([trigrams, other]), kind="stable")  # merges the two
+            found.append(2 * sizes(both[1:][np.diff(both) == 0]) / np.maximum(sizes(both), 1))
+        return np.asarray(np.max(found, axis=0))
+
+    @cached_property
+    def source_lengths(self) -> Floats:
+        return lengths_of(self.testset.sources)
+
+    @cached_property
+    def reference_lengths(self) -> Floats | None:
+        return next(map(lengths_of, self.testset.references.values()), None)
 
     @cached_property
     def references(self) -> list[list[str]]:
@@ -53,5 +74,5 @@ class Sample:
         )
 
     @cached_property
-    def _reference_trigrams(self) -> list[list[Trigrams]]:
+    def _reference_trigrams(self) -> list[Ints]:
         return [self.trigrams(texts) for texts in self.testset.references.values()]

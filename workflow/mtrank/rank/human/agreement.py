@@ -138,10 +138,10 @@ class _Comparison:
         values, judged = np.where(is_judged, by_segment, 0), is_judged.astype(np.float64)
         sums, squares = np.zeros((2, len(values), len(values)))
         for document in np.unique(self.documents[is_judged.any(axis=0)]):
-            own = self.documents == document
-            shared = values[:, own] @ judged[:, own].T
-            sums += shared - shared.T
-            squares += (shared - shared.T) ** 2
+            own = np.flatnonzero(self.documents == document)
+            shared = values.take(own, axis=1) @ judged.take(own, axis=1).T
+            sums += (lead := shared - shared.T)
+            squares += lead**2
         totals, spread = sums[pairs][None], np.sqrt(squares[pairs])
         if rows > 1:
             gaps = by_segment[pairs[0]] - by_segment[pairs[1]]
