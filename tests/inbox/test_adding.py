@@ -32,6 +32,7 @@ SHAPES = {
     "New.csv": ("\ufeff" + table(",", ROWS), "text"),
     "semicolons/New.csv": (table(";", ROWS), "text"),
     "alone/New.csv": (table(",", [row[1:] for row in ROWS]), "text"),
+    "spaced/New.csv": (table(",", ROWS).replace("\n", "\r\n"), "text"),
     "New.tsv": (table("\t", ROWS), "text"),
     "breaks/New.tsv": (table("\t", [[a, b.replace(" ", "\n", 1)] for a, b in ROWS]), "text"),
     "raw/New.tsv": ([f"{a}\t{b}" for a, b in ROWS], "text"),

@@ -134,7 +134,11 @@ def read_column(path: Path, column: str) -> list[str]:
     for line, cells in filled:
         if any(cells[width:]):
             raise MtrankError(_too_many_cells(path, line, len(cells), width or 0, delimiter))
-    return [[*cells[at:], ""][0] for _, cells in rows]
+    # Under several headings, a row of empty cells has its separators. A line without any is a gap.
+    has_gaps = header and len(names) > 1
+    return [
+        [*cells[at:], ""][0] for _, cells in rows if len(cells) > 1 or any(cells) or not has_gaps
+    ]
 
 
 def with_cells(path: Path, key: str, changes: Mapping[str, Mapping[str, str]]) -> bytes:

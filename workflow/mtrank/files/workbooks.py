@@ -35,7 +35,7 @@ def workbook_text(path: Path) -> str:
         cause = f"The sheets {some(tables)} each hold a table."
         raise MtrankError(Problem("bad-table", cause, "Give each a file of its own.", path))
     header, *rows = sheets[[*tables, *sheets][0]] or [[]]
-    return table_bytes(header, rows).decode()
+    return table_bytes(header, [row or [""] * len(header) for row in rows]).decode()
 
 
 def _text(value: object) -> str:
