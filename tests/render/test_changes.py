@@ -109,7 +109,7 @@ def test_pages_and_the_citation_name_their_version(task, publish, call):
     assert version() == "v1"
     task.remove("system-outputs/en-de/Poor.txt")
     task.configure(site={"note": "Poor left."})
-    assert "changed since it was ranked" in call("snapshot", "v2", task.root)[1]
+    assert "changed since en-de was ranked" in call("snapshot", "v2", task.root)[1]
     assert version().startswith("v1+")
     assert version() != f"v1+{unnamed}"
     publish("v2")

@@ -76,6 +76,9 @@ def odd(demo, tmp_path_factory):
             path.write_bytes(b"canary GUID\t1\n" + path.read_bytes())
     rows = [f"en-de,{s},{n},{40 + n + len(s)}" for s in ("Heron", "Wren") for n in range(2, 26)]
     task.write("human/a.csv", ["pair,system,segment,score", *rows])
+    systems = task.root / "data/systems.csv"
+    header, *rows = lines_of(systems)
+    task.write("systems.csv", [f"{header},pair", *rows, "Plover,,false,,,,,,,,en-ja"])
     task.run_stages()
     return task
 
@@ -109,6 +112,13 @@ def test_the_index_filters_by_track_and_follows_the_address_too(window, wmt25):
     window.driver.back()
     window.until(lambda: len(window.texts("#heatmap tbody tr")) == 59)
     assert window.value("track") == ""
+
+
+def test_the_index_filters_a_system_by_its_track_in_each_pair(window, odd):
+    window.open(odd, "index.html?track=constrained")
+    links = window.find("#heatmap td a[href$=s-plover]")
+    shown = [link.get_dom_attribute("href") for link in links if link.is_displayed()]
+    assert (len(links), shown) == (2, ["pairs/en-de.html#s-plover"])
 
 
 @pytest.mark.parametrize(
@@ -153,6 +163,7 @@ def test_the_browser_defaults_to_scores_that_its_systems_have(window, odd):
     order = segments(window.open(odd, f"{SEGMENTS}?system=dodo&system=heron"))
     assert (window.value("metric"), order != sorted(order)) == ("chrf++", True)
     assert window.texts(".gap")[0].startswith("chrF++: Dodo-0.05B −")
+    assert window.texts(".gap")[0].endswith(", behind Heron-70B")
     window.choose("metric", "human")
     window.until(lambda: "in the test set's order" in window.texts("#summary")[0])
 

@@ -89,7 +89,7 @@ def test_it_needs_current_results_and_drops_the_reports_of_the_gone(task, call):
     task.run_stages()
     call("report", task.root)
     task.remove("system-outputs/en-de/Poor.txt")
-    assert "changed since it was ranked" in call("report", task.root)[1]
+    assert "changed since en-de was ranked" in call("report", task.root)[1]
     task.run_stages()
     call("report", task.root)
     assert {path.stem for path in task.root.glob("results/reports/*.html")} == {"Good", "Fair"}

@@ -72,6 +72,18 @@ def test_pages_say_where_the_judges_have_another_leader(wmt25):
     assert split == 19
 
 
+def test_the_overall_verdict_says_whom_the_judges_put_first(wmt25):
+    table = pd.read_csv(wmt25.root / "results/leaderboard.tsv", sep="\t", index_col="display_name")
+    by_pair = table.dropna(subset="gemba-esa-gpt-4.1").groupby("pair")
+    scaled = [
+        (autorank(own.filter(like="gemba")).autorank - 1) / (len(own) - 1) for _, own in by_pair
+    ]
+    leader = pd.concat(scaled, axis=1).dropna().mean(axis=1).idxmin()
+    overall = wmt25.page("index.html").select_one("#overall")
+    assert leader not in overall.select_one(".verdict strong").text
+    assert f"{leader} is first, over the 29 pairs" in overall.select_one(".notice").text
+
+
 def test_the_index_shows_places_and_the_best_constrained_system(wmt25):
     index, rows = wmt25.page("index.html"), wmt25.leaderboard()
     own = [row for row in rows if row["pair"] == "en-bho_IN"]

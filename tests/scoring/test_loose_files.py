@@ -108,3 +108,28 @@ def test_options_and_a_pipe(here):
 def test_a_slip_in_a_metric_is_named(here, call, written, said):
     status, report = call("score", "-m", written, *COMMON, FILES[0])
     assert (status, said in report) == (1, True), report
+
+
+def test_autorank_knows_the_direction_of_every_column_that_was_scored(task):
+    task.configure(define={"edits": {"kind": "ter"}})
+    metrics = ["ter", "ter:no_punct", "edits"]
+    scores = mtrank.score(OUTPUTS, REFERENCE, pair="en-de", metrics=metrics, task=task.root)
+    expected = sorted(
+        OUTPUTS, key=lambda name: TER().corpus_score(OUTPUTS[name], [REFERENCE]).score
+    )
+    assert list(mtrank.autorank(scores[["edits"]]).index) == expected
+    scores.attrs.clear()  # as after a round trip through a file
+    assert list(mtrank.autorank(scores[["ter-2"]]).index) == expected
+
+
+def test_a_tasks_scale_is_not_that_of_loose_files(task):
+    task.configure(pairs={"en-de": {"scale_to": 27}})
+    assert mtrank.compare(OUTPUTS, REFERENCE, pair="en-de", task=task.root).autorank.max() == 3
+
+
+@pytest.mark.parametrize(
+    ("metric", "said"), [("bleu,ter", "several metrics"), ("corpus-chrf:beta=inf", "^[^/]*beta")]
+)
+def test_a_metric_written_wrongly_is_explained(metric, said):
+    with pytest.raises(mtrank.MtrankError, match=said):
+        mtrank.score(OUTPUTS, REFERENCE, pair="en-de", metrics=metric)

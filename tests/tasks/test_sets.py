@@ -166,3 +166,5 @@ def test_one_file_per_language_is_both_source_and_reference(tmp_path):
     assert [len(row.select("td a")) for row in matrix] == [4] * 5
     published = json.loads((task.root / "site/downloads/leaderboard.json").read_text("utf-8"))
     assert [row["system"] for row in published["overall"][0]["rows"]] == ["Right", "Echo"]
+    assert {cell.text for row in matrix for cell in row.select("td a")} == {"A"}
+    assert task.page("index.html").select_one(".leaders li").text == "A Right, first in 20 pairs"

@@ -35,8 +35,8 @@ def autorank(
     """Rank one pair's systems.
 
     `scores` has a row per system and a column per metric; the systems' names are its index or a
-    `system` column. Metrics that mtrank knows have their own direction, and MetricX may be raw or
-    negated. In any other column higher is better, unless `lower_is_better` names it. Ranks run
+    `system` column. Metrics that mtrank knows or scored have their own direction, and MetricX may
+    be raw or negated. Elsewhere higher is better, unless `lower_is_better` names it. Ranks run
     from 1 to `scale_to`, by default the number of systems. `weights` maps columns to their
     weights, which are 1 by default.
 
@@ -88,12 +88,14 @@ def score(
     _require_choice("unicode", unicode, (*get_args(Unicode), None))
     corpus = corpus_of(pair, hypotheses, references, sources)
     results, _, said = score_texts(corpus, metrics, task, budget_usd, unicode)
-    signatures = {metric.id: scores.signature for metric, scores in results.items()}
+    signatures = {metric: scores.signature for metric, scores in results.items()}
     if by_segment:
         levels = [list(corpus.translations), range(corpus.segment_count)]
         frame = pd.DataFrame(index=pd.MultiIndex.from_product(levels, names=["system", "segment"]))
-        for name, own in standalone.by_segment(results, list(corpus.translations)).items():
-            frame[name], signatures[name] = own[0].ravel(), own[1]
+        columns = standalone.by_segment(results, list(corpus.translations))
+        for metric in results:
+            values, signatures[metric] = columns[metric.id]
+            frame[metric.id] = values.ravel()
     else:
         frame = pd.DataFrame({metric.id: scores.by_system for metric, scores in results.items()})
         frame.index.name = "system"
@@ -131,7 +133,7 @@ def compare(
     require(len(corpus.translations) > 1, "Give at least two systems to compare.")
     results, config, said = score_texts(corpus, metrics, task, budget_usd, unicode)
     frame = pd.DataFrame.from_dict(loose.compare(corpus, results, config).rows(), orient="index")
-    signatures = {metric.id: scores.signature for metric, scores in results.items()}
+    signatures = {metric: scores.signature for metric, scores in results.items()}
     return noted(frame.rename_axis("system"), signatures, said)
 
 

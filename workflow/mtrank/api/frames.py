@@ -35,7 +35,11 @@ def merits(scores: Any, lower_is_better: Any) -> Floats:
         values = column.to_numpy(float, na_value=np.nan)
         require(np.isfinite(values).all(), f"The column {name!r} lacks a score for some system.")
         metric = known.get(str(name).casefold()) or look_up(str(name))
-        columns.append(_sign(str(name), values, metric, name in lower or "↓" in str(name)) * values)
+        is_lower = name in lower or "↓" in str(name)
+        if not metric:  # a task's own metric, or a second use of one, as `mtrank.score` gives them
+            is_lower |= name in scores.attrs.get("lower_is_better", ())
+            metric = known.get(re.sub(r"-\d$", "", str(name).casefold()))
+        columns.append(_sign(str(name), values, metric, is_lower) * values)
     return np.stack(columns, axis=1)
 
 

@@ -40,8 +40,12 @@ def score_texts(
         return score_corpus(names, corpus, config, budget_usd, said.extend), config, said
 
 
-def noted(frame: pd.DataFrame, signatures: dict[str, str], said: list[Problem]) -> pd.DataFrame:
-    frame.attrs |= {"signatures": signatures, "warnings": [found.message for found in said]}
+def noted(frame: pd.DataFrame, signatures: dict[Metric, str], said: list[Problem]) -> pd.DataFrame:
+    frame.attrs |= {
+        "signatures": {metric.id: signature for metric, signature in signatures.items()},
+        "lower_is_better": [metric.id for metric in signatures if not metric.higher_is_better],
+        "warnings": [found.message for found in said],
+    }
     for found in said:
         warnings.warn(found.message, stacklevel=3)
     return frame

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from mtrank.config.collect import CollectSettings
 from mtrank.files import layout
 from mtrank.metrics.base import Family, Metric, References
+from mtrank.metrics.lexical.chrf import Chrf
 from mtrank.model.board import Board
 from mtrank.model.plan import MetricChoice
 from mtrank.problems import MtrankError, Problem
@@ -13,6 +14,7 @@ _UNTRUSTED = {
     False: "Trained metrics were neither trained nor tested on such a language.",
     True: "Judges are left out because an LLM's command of such a language is weak or unknown.",
 }
+_BY_CHARACTERS = "chrF matches characters, so varied spellings and word forms still get credit."
 
 
 def choose_metrics(
@@ -49,6 +51,9 @@ def choose_metrics(
             notice = f"{rule} To rank it by {_labels(ranked)}, {undo}."
         dropped = [metric for metric in ranked if metric.is_learned]
         why = " ".join(dict.fromkeys(_UNTRUSTED[m.family is Family.JUDGE] for m in dropped))
+        by_words = [m for m in ranked if not m.is_learned and not isinstance(m, Chrf)]
+        if by_words and isinstance(fallback, Chrf):
+            why = f"{why} {_BY_CHARACTERS}".strip()
         certain = [metric for metric in extra if not metric.is_learned]
         at_hand = [m for m in ranked + extra if m.id in imported or not m.is_learned]
         optional = [

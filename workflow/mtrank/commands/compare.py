@@ -45,5 +45,7 @@ def run(arguments: Namespace) -> None:
             "in effect one-sided, so double it for a two-sided test.",
             file=sys.stderr,
         )
+    else:
+        print("There are no intervals or tests: one segment cannot be resampled.", file=sys.stderr)
     for scores in results.values():
         print(scores.signature, file=sys.stderr)

@@ -133,6 +133,9 @@ def _split_files(lists: list[list[str]], hypotheses: list[str]) -> tuple[list[st
     if not hypotheses and lists:
         *earlier, (reference, *hypotheses) = lists
         lists = [*earlier, [reference]]
+        if hypotheses[1:] and not earlier:
+            note = f"{printable(reference)} is the one reference. For several, repeat -r."
+            print(note, file=sys.stderr)
     if not hypotheses:
         raise MtrankError(
             Problem("usage", "Name at least one file of translations, or - for a pipe.")

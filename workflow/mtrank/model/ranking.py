@@ -131,6 +131,7 @@ class OverallRow:
     interval: tuple[float, float] | None = None
     among_all: Place | None = None
     in_track: Place | None = None
+    by_family: dict[str, int] = field(default_factory=dict)  # its place, on the boards that have it
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ class OverallRanker:
         self._columns = {key: at for at, key in enumerate(keys)}
         self._boards: list[BoardRanking] = []
         self._values: list[Floats] = []  # by system: observed, then by resample; lower is better
+        self._families: dict[str, list[tuple[BoardRanking, Floats]]] = defaultdict(list)
 
     def add(self, ranking: BoardRanking, scores: Mapping[str, Scores]) -> None:
         """Add a board. `scores` has those of its ranked runs."""
@@ -50,7 +51,11 @@ class OverallRanker:
             drawn = resampled_columns(ranker, complete, systems, draws)
             columns = {name: np.vstack([columns[name], drawn[name]]) for name in needed}
         if self._by == AUTORANK:
-            values = (ranker.autorank(columns) - 1) / max((ranker.scale_to or len(systems)) - 1, 1)
+            span = max((ranker.scale_to or len(systems)) - 1, 1)
+            values = (ranker.autorank(columns) - 1) / span
+            for family in ranking.standings[0].by_family:
+                ranks = np.array([[row.by_family[family].autorank for row in ranking.standings]])
+                self._families[family].append((ranking, (ranks - 1) / span))
         else:
             values = -ranker.merit(columns, self._by)
         self._boards.append(ranking)
@@ -70,15 +75,11 @@ class OverallRanker:
     def _place(self, rows: list[OverallRow]) -> list[OverallRow]:
         depth, tables, sign = min(map(len, self._values)), [], 1
         for board, values in zip(self._boards, self._values, strict=True):
-            columns = {row.system: at for at, row in enumerate(board.standings)}
             worst = 1.0
             if self._by != AUTORANK:
                 metric = self._config.at(board.plan.board).metric(self._by)
                 worst, sign = _worst(metric, values[0]), -1 if metric.higher_is_better else 1
-            padded = np.column_stack([values[:depth], np.full(depth, worst)])
-            tables.append(
-                padded[:, [columns.get(r.runs.get(board.plan.board.id, ""), -1) for r in rows]]
-            )
+            tables.append(_lined_up(rows, board, values[:depth], worst))
         means = np.mean(tables, axis=0)
         shown = 1 + max(len(rows) - 1, 0) * means if self._by == AUTORANK else sign * means
         bounds = significance.intervals(shown[0], shown[1:]).tolist() if depth > 1 else None
@@ -86,6 +87,10 @@ class OverallRanker:
         for track in {row.track for row in rows} - {""}:
             own = [at for at, row in enumerate(rows) if row.track == track]
             in_track |= dict(zip(own, _places(means[:, own]), strict=True))
+        by_family = {
+            family: _places(np.mean([_lined_up(rows, *each, 1.0) for each in own], axis=0))
+            for family, own in self._families.items()
+        }
         placed = [
             replace(
                 row,
@@ -93,10 +98,18 @@ class OverallRanker:
                 interval=tuple(bounds[at]) if bounds else None,
                 among_all=among_all[at],
                 in_track=in_track.get(at),
+                by_family={family: own[at].place for family, own in by_family.items()},
             )
             for at, row in enumerate(rows)
         ]
         return [placed[at] for at in np.argsort([own.place for own in among_all], kind="stable")]
+
+
+def _lined_up(rows: list[OverallRow], board: BoardRanking, values: Floats, worst: float) -> Floats:
+    """Give a board's values for these rows, with `worst` for those that did not enter it."""
+    columns = {row.system: at for at, row in enumerate(board.standings)}
+    padded = np.column_stack([values, np.full(len(values), worst)])
+    return padded[:, [columns.get(row.runs.get(board.plan.board.id, ""), -1) for row in rows]]
 
 
 def _unit_keys(plan: BoardPlan) -> list[Hashable]:

@@ -11,7 +11,7 @@ from mtrank.problems import count
 from mtrank.render import agreement, display
 from mtrank.render.latex import PREAMBLE, citation
 from mtrank.render.publish import write
-from mtrank.render.site import BoardView, Site
+from mtrank.render.site import BoardView, Site, tracks_of
 from mtrank.runtime.package import VERSION
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -35,6 +35,7 @@ def environment_of(site: Site) -> Environment:
         p_value=display.p_value,
         arrow=display.arrow,
         counted=count,
+        tracks=tracks_of,
         median=median,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

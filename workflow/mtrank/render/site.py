@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
+from string import ascii_uppercase
 
 from mtrank.config.render import RenderSettings
 from mtrank.metrics.base import Metric
@@ -96,6 +97,12 @@ class BoardView:
         }
         return {FAMILIES[name]: row for name, row in first.items() if row.place > 1}
 
+    @property
+    def leader(self) -> str:
+        """The best system, by people where they lead."""
+        best = self.human and self.is_led_by_people and self.human.best_system
+        return best.system if best else self.rows[0].system
+
     @cached_property
     def best_constrained(self) -> Standing | None:
         """The best constrained system, if the board has others too."""
@@ -150,6 +157,12 @@ class BoardView:
         return Heat(steps([rank for rank, _ in results], False), by_metric)
 
 
+def tracks_of(info: SystemInfo) -> list[str]:
+    """List the choices of the filter by track under which an entry shows."""
+    kind = {True: ["constrained"], False: ["unconstrained"], None: []}[info.constrained]
+    return kind + [info.track] * (info.track.lower() not in ["", *kind])
+
+
 @dataclass
 class System:
     id: str
@@ -160,11 +173,8 @@ class System:
 
     @property
     def tracks(self) -> list[str]:
-        kinds = {True: "constrained", False: "unconstrained"}
-        named = [kinds[own] for own in self.values_of("constrained") if isinstance(own, bool)]
-        return named + [
-            str(t) for t in self.values_of("track") if t and str(t).lower() not in named
-        ]
+        rows: list[Standing | Run] = [*self.rows.values(), *self.runs.values()]
+        return list(dict.fromkeys(track for row in rows for track in tracks_of(row.info)))
 
     def values_of(self, attribute: str) -> list[object]:
         """Give the distinct values of a piece of metadata, which may differ by pair."""
@@ -214,6 +224,37 @@ class SetView:
             return dict.fromkeys(ids, 1)
         best = [board.benchmarks[metric.id][0] for board in self.boards]
         return dict(zip(ids, heat(best, metric.higher_is_better), strict=True))
+
+    @cached_property
+    def other_leaders(self) -> dict[str, tuple[OverallRow, int]]:
+        """Map each family that has another overall leader to it, and to its number of boards."""
+        names = self.ranked[0].by_family if self.ranked else {}
+        first = {name: min(self.ranked, key=lambda row: row.by_family[name]) for name in names}
+        return {
+            FAMILIES[name]: (row, sum(name in board.families for board in self.boards))
+            for name, row in first.items()
+            if row.among_all and row.among_all.place > 1
+        }
+
+    @cached_property
+    def leaders(self) -> dict[str, tuple[str, int]]:
+        """Give each system that leads a board a letter for the matrix, and its number of boards."""
+        wins = Counter(board.leader for board in self.boards).most_common()
+        return {
+            system: (f"{ascii_uppercase[at % 26]}{at // 26 or ''}", size)
+            for at, (system, size) in enumerate(wins)
+        }
+
+    def tracks_of(self, row: OverallRow) -> list[str]:
+        """List the tracks that all its runs are in. One unconstrained run makes the whole so."""
+        own = [
+            tracks_of(entry.info)
+            for board in self.boards
+            for entry in board.rows
+            if entry.system == row.runs.get(board.id)
+        ]
+        named = dict.fromkeys(track for tracks in own for track in tracks)
+        return [t for t in named if t == "unconstrained" or all(t in tracks for tracks in own)]
 
     def row_of(self, system: str) -> OverallRow | None:
         return next((row for row in self.ranked if system in row.runs.values()), None)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from mtrank.problems import require
+from mtrank.problems import MtrankError, require
 
 if TYPE_CHECKING:
     from mtrank.config.task import Config
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 def with_options(written: Sequence[str], config: Config | None) -> tuple[list[str], Config | None]:
     """Give the ids of metrics written as `ID:KEY=VALUE,…`, and settings that define them."""
+    for each in written:
+        require("," not in each.partition(":")[0], f"'{each}' is several metrics. Give each alone.")
     if not any(":" in each for each in written):
         return list(dict.fromkeys(written)), config
     from mtrank.config.task import check_config
@@ -41,7 +43,13 @@ def with_options(written: Sequence[str], config: Config | None) -> tuple[list[st
             below = config.define.get(name, {}) if config else {}
             defined[new] = {"kind": name} | below | own
     names = [name for _, name in sorted(ids)]
-    checked = check_config({"name": "-", "metrics": names, "define": defined}, Path("-m"))
+    try:
+        checked = check_config({"name": "-", "metrics": names, "define": defined}, Path())
+    except MtrankError as error:  # said of a config, which there is none of
+        faults = (
+            replace(p, cause=p.cause.removeprefix("define."), file=None) for p in error.problems
+        )
+        raise MtrankError(*faults) from None
     if config:
         return names, config.model_copy(update={"define": defined})
     return names, checked.model_copy(update={"cache": user_cache_path("mtrank")})
@@ -82,7 +90,8 @@ def compare(corpus: Corpus, results: dict[Metric, Scores], config: Config | None
     systems, scores = list(corpus.translations), {m.id: own for m, own in results.items()}
     require(len(systems) > 1, "Give at least two systems to compare.")
     config = config.ranked_by([*scores]) if config else Config(name="-", metrics=[*scores])
-    config = config.model_copy(update={"humeval": None, "runs": "primary"})
+    plain: dict[str, object] = {"humeval": None, "runs": "primary", "pairs": {}, "sets": {}}
+    config = config.at(corpus.board).model_copy(update=plain)
     infos, choice = {name: SystemInfo(name) for name in systems}, MetricChoice([*scores], [], "")
     plan = BoardPlan(corpus.board, infos, corpus.segments, choice, [])
     ranker, draws = AutoRanker.of(config, plan), Draws.of(plan.segments, config.bootstrap)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from annotated_types import Ge, Gt
+from annotated_types import Ge, Gt, Le
 
 from mtrank.metrics.base import Measurement
 from mtrank.metrics.lexical.base import Lexical
@@ -17,7 +17,7 @@ from mtrank.runtime.package import VERSION
 @dataclass(frozen=True, kw_only=True)
 class Chrf(Lexical):
     word_order: Annotated[int, Ge(0)] = 2
-    beta: Annotated[float, Gt(0)] = 2
+    beta: Annotated[float, Gt(0), Le(1000)] = 2
     is_corpus_level: bool = False
 
     def settings(self) -> dict[str, object]:

@@ -58,6 +58,7 @@ const folded = (text) => text.normalize("NFC").toLowerCase();
 
 // Marks what was searched for in a passage, across any marks that it has already.
 function markHits(passage, query) {
+  if (!folded(passage.textContent).includes(query)) return;
   const owners = []; // for each unit of the folded text, the letter that it came from
   let text = "";
   for (const letter of new Intl.Segmenter().segment(passage.textContent)) {
@@ -74,10 +75,9 @@ function markHits(passage, query) {
     const [start, size] = [end, node.length];
     end += size;
     for (const [from, to] of hits.filter(([from, to]) => from < end && to > start && size).reverse()) {
-      const range = new Range();
-      range.setStart(node, Math.max(from - start, 0));
-      range.setEnd(node, Math.min(to - start, node.length));
-      range.surroundContents(element("mark", { className: "hit" }));
+      node.splitText(Math.min(to - start, node.length));
+      const hit = node.splitText(Math.max(from - start, 0));
+      hit.replaceWith(element("mark", { className: "hit" }, hit.data));
     }
   }
 }

@@ -9,9 +9,11 @@ const fold = (text) => text.normalize("NFKD").replace(/[\p{M}\s_-]/gu, "").toLow
 state.watch(() => {
   const track = trackChoice ? choose(trackChoice, state.get("track")) : "";
   if (search.value !== state.get("q")) search.value = state.get("q");
+  const isInTrack = ({ dataset }) => track === "" || JSON.parse(dataset.tracks).includes(track);
+  for (const link of document.querySelectorAll("td[data-tracks] a")) link.style.visibility = isInTrack(link.parentElement) ? "" : "hidden";
   for (const row of document.querySelectorAll("tr[data-tracks]")) {
     const isFound = fold(row.dataset.names ?? search.value).includes(fold(search.value));
-    row.hidden = !isFound || (track !== "" && !JSON.parse(row.dataset.tracks).includes(track));
+    row.hidden = !isFound || !isInTrack(row);
   }
   for (const section of document.querySelectorAll("section:has(table, .pairs)")) {
     const narrowed = `${trackChoice?.selectedOptions[0].text} only. Places still count every system.`;

@@ -120,9 +120,11 @@ function segment(at, systems, view) {
   const link = addressWith(systems, { segment: at + 1 });
   const facts = [testset.domains[at], testset.documents[at]].filter(Boolean).join(" · ");
   const header = element("header", {}, element("h2", {}, element("a", { href: link }, `Segment ${testset.numbers[at]}`)), element("bdi", {}, facts));
-  const lead = view.leads?.[at].ahead;
-  if (systems.length > 1 && Number.isFinite(lead)) {
-    const words = `${view.metric.label}: ${systems[0].name} ${signed(lead, view.metric.decimals)}`;
+  const { ahead, gap } = view.leads?.[at] ?? {};
+  if (systems.length > 1 && Number.isFinite(ahead)) {
+    const { label, sign, decimals } = view.metric;
+    let words = `${label}: ${systems[0].name} ${ahead ? `${signed(sign * ahead, decimals)}, ${ahead > 0 ? "ahead of" : "behind"}` : "level with"}`;
+    words += systems.length > 2 ? ` the best other; largest gap ${gap.toFixed(decimals)}` : ` ${systems[1].name}`;
     header.append(element("bdi", { className: "gap" }, words));
   }
   const given = [
@@ -153,15 +155,15 @@ async function draw() {
     choose(select, ids[at]);
     select.parentElement.hidden = at > ids.length || at >= testset.systems.length;
   });
-  const view = { q: folded(state.get("q")) };
+  const view = { q: folded(state.get("q").trim()) };
   if (fields.q.value !== state.get("q")) fields.q.value = state.get("q");
   summary.textContent = "Loading…";
   const loaded = await Promise.all(ids.map((id) => load(`systems/${id}`)));
   if (drawing !== latestDrawing) return;
   const systems = ids.map((id, at) => ({ ...testset.systems.find((s) => s.id === id), ...loaded[at] }));
-  // By default, only what all these systems have: people may not have judged some.
+  // By default, scores that all have and marks that the first has: people may not have judged some.
   const isScored = ({ id }) => systems.every((system) => system.scores[id].some((score) => score !== null));
-  const marker = testset.markers.find(({ id }) => systems.some((system) => id in system.spans || system.scores[id]?.some(Number.isFinite)));
+  const marker = testset.markers.find(({ id }) => id in systems[0].spans || systems[0].scores[id]?.some(Number.isFinite));
   const usual = { metric: testset.metrics.find(isScored)?.id, mark: marker ? `errors:${marker.id}` : "differences" };
   for (const name of ["metric", "order", "domain", "mark"]) view[name] = choose(fields[name], state.get(name) || usual[name]);
   view.metric = testset.metrics.find(({ id }) => id === view.metric);
@@ -180,6 +182,7 @@ async function draw() {
   else if (view.order !== "text" && view.leads?.every(({ gap }) => Number.isNaN(gap))) {
     summary.append(`No segment has a ${view.metric.label} score for all these systems, so they are in the test set's order. `);
   }
+  if (state.get("segment") && !(only in testset.sources)) summary.append("The segment that the link names is not here. ");
   const textless = state.getAll("system").some((id) => id !== "_" && !ids.includes(id));
   if (textless) summary.append("A system that the link names has no translations here.");
   showKey(systems, view);
