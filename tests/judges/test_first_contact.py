@@ -10,7 +10,7 @@ import pytest
 from llm_server import Fault, by_length, completion, translation_in
 from mtrank import MtrankError
 from mtrank.files.cache import Store, digest
-from mtrank.llm.run import PROBE
+from mtrank.llm.probe import PROBE
 from mtrank.metrics.catalog import find_metric
 from support import defined
 
@@ -31,12 +31,11 @@ def test_prices_are_the_providers_unless_they_are_set():
 
 
 def test_a_model_that_reasons_gets_room_and_no_temperature(judge, server):
-    options = {"top_p": "0.9", "chat_template_kwargs": {"thinking": "false"}, "verbosity": "low"}
+    options = {"top_p": 0.9, "chat_template_kwargs": {"thinking": False}, "verbosity": "low"}
     measured = judge(["a"], reasoning_effort="low", request_options=options)
     judge(["a"], model="gpt-6.1-terra")
     first, second = ({k: v for k, v in body.items() if k != "messages"} for body in server.requests)
-    typed = {"top_p": 0.9, "chat_template_kwargs": {"thinking": False}, "verbosity": "low"}
-    assert first == {"model": "m", "reasoning_effort": "low", "max_tokens": 8704} | typed
+    assert first == {"model": "m", "reasoning_effort": "low", "max_tokens": 8704} | options
     assert second == {"model": "gpt-6.1-terra", "max_tokens": 8704}
     assert "|reasoning_effort:low|options:" in measured.signature
     judge(["a"], model="gpt-6.1-terra", temperature=0)  # as it was cached before
@@ -48,7 +47,49 @@ def test_a_probe_stops_a_model_that_reasons_past_the_limit(judge, server, batch)
     server.script = lambda body: completion(None, "length", tokens=(400, body["max_tokens"]))
     with pytest.raises(MtrankError, match="raise 'max_tokens'"):
         judge(TEXTS, budget_usd=100, batch=batch, **PRICES)
-    assert len(server.requests) == 3 * PROBE
+    assert [body["max_tokens"] for body in server.requests] == [512] * PROBE + [1024, 2048]
+
+
+def test_it_says_so_too_where_the_budget_allows_no_longer_attempt(judge, server):
+    server.script = lambda body: completion(None, "length", tokens=(1, body["max_tokens"]))
+    with pytest.raises(MtrankError, match="raise 'max_tokens'"):
+        judge(TEXTS, budget_usd=0.7, input_price=0, output_price=100)
+
+
+@both_ways
+def test_a_probe_lets_a_model_pass_that_needs_a_second_attempt(judge, server, batch):
+    server.script = lambda body: (
+        completion(None, "length") if body["max_tokens"] == 512 else by_length(body)
+    )
+    assert judge(TEXTS, batch=batch).values.tolist() == SCORES
+    assert len(server.requests) == 200
+    assert judge(TEXTS, max_tokens=9000).values.tolist() == SCORES  # the second attempts stand
+    assert len(server.requests) == 200
+
+
+@both_ways
+@pytest.mark.parametrize("answer", [completion("", "abort"), Fault(422)], ids=["abort", "422"])
+def test_a_probe_stops_a_server_that_fails_on_every_real_text(judge, server, answer, batch):
+    server.script = lambda body: answer if "x" in translation_in(body) else "90"
+    with pytest.raises(MtrankError, match="declined them or broke them off"):
+        judge(TEXTS, batch=batch)
+    assert len({translation_in(body) for body in server.requests}) == PROBE + 1
+
+
+def test_request_options_keep_the_types_that_were_written(task, server):
+    task.configure(f"""
+name: Test
+metrics: [j]
+define:
+  j:
+    kind: gemba-da
+    model: m
+    base_url: {server.url}
+    request_options: {{top_p: .9, user: "2027", stop: ["1", no, 2], a: {{b: False, c: null}}}}
+""")
+    task.run_stages()
+    expected = {"top_p": 0.9, "user": "2027", "stop": ["1", "no", 2], "a": {"b": False, "c": None}}
+    assert {key: server.requests[0][key] for key in expected} == expected
 
 
 @both_ways
@@ -72,20 +113,44 @@ def test_batches_stay_within_a_budget_that_the_probe_would_pass(judge, server):
 
 
 @both_ways
-@pytest.mark.parametrize("status", [498, 422, 500])
+@pytest.mark.parametrize("status", [498, 422, 500, 400, 403, 413])
 def test_one_texts_lasting_error_is_a_missing_score_in_every_run(judge, server, status, batch):
     server.script = lambda body: (
-        Fault(status) if len(translation_in(body)) > 95 else by_length(body)
+        Fault(status) if len(translation_in(body)) > 85 else by_length(body)
     )
-    for _ in range(2):
+    for _ in range(2):  # the second probe has nothing but those texts
         values = judge(TEXTS, batch=batch).values[0].tolist()
-        assert (values[:95], all(map(math.isnan, values[95:]))) == (SCORES[0][:95], True)
+        assert (values[:85], all(map(math.isnan, values[85:]))) == (SCORES[0][:85], True)
     server.script = by_length
     assert judge(TEXTS, batch=batch).values.tolist() == SCORES
 
 
+def test_such_a_text_is_not_sent_once_more_for_each_attempt(judge, server):
+    server.script = lambda body: Fault(422) if translation_in(body) == "x" else "90"
+    judge(TEXTS[:3], batch=True)
+    assert [translation_in(body) for body in server.requests].count("x") == 2
+
+
+def test_so_is_an_error_that_a_gateway_sends_as_a_success(judge, server):
+    error = {"error": {"code": 403, "message": "flagged"}}
+    server.script = lambda body: error if translation_in(body) == "x" else "90"
+    assert judge(TEXTS[:2]).values[0].tolist() == pytest.approx([math.nan, 90], nan_ok=True)
+
+
+def test_the_next_run_asks_for_what_was_broken_off_to_the_end(task, server):
+    own = {"kind": "gemba-da", "model": "m", "base_url": server.url}
+    task.configure(metrics=["j"], define={"j": own}, max_missing_share=0.5)
+    server.script = lambda b: completion("", "abort") if translation_in(b) == "Regen." else "90"
+    task.run()
+    assert len(task.problems("missing-scores")) == 1
+    server.script = lambda _: "90"
+    task.run()
+    assert task.problems("missing-scores") == []
+    assert not list(task.root.rglob("*.unsettled"))
+
+
 @both_ways
-@pytest.mark.parametrize("status", [422, 500])
+@pytest.mark.parametrize("status", [400, 403, 422, 500])
 @pytest.mark.parametrize("size", [1, 100])
 def test_the_same_error_for_every_text_stops_the_run(judge, server, status, size, batch):
     server.script = lambda _: Fault(status, {"message": "all is lost"})
@@ -121,7 +186,13 @@ def test_so_is_one_in_an_older_cache(judge, server, tmp_path, later, score, requ
 @both_ways
 @pytest.mark.parametrize(
     "usage",
-    ["none", [1], {"prompt_tokens": "9", "completion_tokens": -5}, {"prompt_tokens_details": 3}],
+    [
+        "none",
+        [1],
+        {"prompt_tokens": "9", "completion_tokens": -5},
+        {"prompt_tokens_details": 3},
+        {"prompt_tokens": 0, "completion_tokens": 0},
+    ],
 )
 def test_malformed_usage_loses_no_reply(judge, server, usage, batch):
     server.script = lambda _: completion("70") | {"usage": usage}

@@ -8,9 +8,11 @@ import pytest
 
 from llm_server import completion, translation_in
 from mtrank.metrics.sampling import unsampled
+from mtrank.metrics.summary import sharpen, summarize
+from mtrank.model.board import Board
 from mtrank.model.segments import Segments
 from rank.fields import by_name, documents, rank
-from support import Task, column, defined
+from support import Task, column, defined, read_tsv
 
 SIZE = 40
 
@@ -138,7 +140,7 @@ def test_a_larger_share_and_a_late_system_buy_only_what_is_new(judged, server, c
     count, more = bought()
     assert (count, quarter & more) == (30, set())
     late = task.write("../Late.txt", [f"{at:02} neu" for at in range(SIZE)])
-    assert "would rank" in call("preview", late, "--task", task.root)[1]
+    assert re.search(r"would rank.*\n.*j \(est\.\)", call("preview", late, "--task", task.root)[1])
     assert bought() == (20, quarter | more)
     task.write("system-outputs/en-de/Late.txt", late.read_bytes())
     task.run_stages()
@@ -164,6 +166,8 @@ def test_estimates_are_marked_and_nothing_is_missing(judged):
     pair = json.loads((task.root / "site/downloads/leaderboard.json").read_text())["pairs"]["en-de"]
     assert pair["signatures"]["j"].endswith("|estimate:10/40|sample:0.25|seed:1")
     assert "Estimates" in task.text("method.html")
+    for path in ("results/overall.tsv", "site/downloads/overall.tsv"):
+        assert {row["estimated"] for row in read_tsv(task.root / path)} == {"j"}
 
 
 def test_the_plan_compares_shares_and_a_stopped_run_names_one_that_fits(judged, server, call):
@@ -177,6 +181,42 @@ def test_the_plan_compares_shares_and_a_stopped_run_names_one_that_fits(judged, 
     share = float(re.search(r"give j 'sample: ([\d.]+)'", task.error().cure)[1])
     assert len(judged(share, budget_usd=0.2).run_stages()) == 3
     assert 30 < len(server.requests) < 120
+
+
+def test_the_plan_counts_every_pair_whatever_its_own_share(judged, call):
+    task = judged(1, pairs={"en-de": {"define": {"j": {"sample": 0.5}}}})
+    task.add_pair("en-fr")
+    whole = call("plan", task.root)[1].partition("With 'sample' for j:\n")[2].splitlines()[1]
+    assert whole.split()[:2] == ["1", str(3 * SIZE + 9)]
+
+
+def test_the_share_that_is_named_leaves_room_for_the_last_request(server, judged):
+    own = {"kind": "gemba-da", "model": "m", "base_url": server.url, "max_tokens": 200}
+    own |= {"input_price": 0, "output_price": 1000}  # $0.003 a reply, and $0.20 are held for it
+    server.script = lambda _: completion("70", tokens=(9, 3))
+    task = judged(1)
+    task.configure(metrics=["j"], define={"j": own}, budget_usd=0.3)
+    share = float(re.search(r"'sample: ([\d.]+)'", task.error().cure)[1])
+    task.configure(metrics=["j"], define={"j": own | {"sample": share}}, budget_usd=0.3)
+    assert len(task.run_stages()) == 3
+
+
+def test_verify_scores_all_that_it_draws(judged, server, call):
+    task, server.script = judged(0.25), lambda _: "70"
+    rows = [f"en-de,{system},{at + 1},70" for system in "ABC" for at in range(SIZE)]
+    task.write("scores/a.csv", ["pair,system,segment,j", *rows])
+    status, said = call("verify", task.root, "-m", "j")
+    assert (status, "nan" in said) == (0, False)
+
+
+def test_no_estimate_leaves_the_metrics_range():
+    random, metric = np.random.default_rng(0), defined(kind="gemba-da", model="m")
+    guide = random.uniform(0, 100, (8, SIZE))
+    guide[0] = [50] * 10 + [100] * 30  # far better outside the sample
+    given = np.vstack([np.full(SIZE, 100.0), guide[1:]])
+    scores = summarize(metric, Board("en-de"), "", [*"ABCDEFGH"], given, (), range(10, SIZE))
+    found = sharpen(metric, scores, [guide])
+    assert (found.by_system["A"], found.terms[0].mean()) == (100, pytest.approx(100))
 
 
 def test_imported_scores_can_be_sampled_and_need_only_the_sample(judged):

@@ -47,7 +47,8 @@ def _show(found: Preview) -> None:
         summary += f" (rank range {own.certainty.rank_low}–{own.certainty.rank_high})"
     summary += ", in place of its earlier version." if found.replaces else "."
     print(printable(f"{found.ranking.plan.board.id}: {summary}"))
-    rows = [["  System", "Rank", "AutoRank", *(metric.label for metric in found.metrics), "Gap"]]
+    labels = [m.label + " (est.)" * (m.id in found.ranking.samples) for m in found.metrics]
+    rows = [["  System", "Rank", "AutoRank", *labels, "Gap"]]
     for other in standings[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]:
         rows.append(
             [

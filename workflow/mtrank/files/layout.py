@@ -35,6 +35,11 @@ UNDO = Path(".mtrank-undo")
 JOB_LOCKS = Path(".snakemake/mtrank-jobs")
 
 
+def unsettled_mark(job: str) -> Path:
+    """Name the file that a job leaves if a passing fault cost it a score."""
+    return MANIFESTS / f"{job}.unsettled"
+
+
 def receipt(job: str) -> Path:
     return MANIFESTS / job / "receipt.json"
 

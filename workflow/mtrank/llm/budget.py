@@ -29,10 +29,14 @@ def over_budget(
         f"and the budget is {dollars(budget_usd)}."
     )
     cure = "To spend it, raise 'budget_usd'."
-    if share:
+    if share and share > 0:
         cure += f" A share would fit: under 'define', give {' and '.join(sorted(judges))}"
-        cure += f" 'sample: {share:g}'."
+        cure += f" 'sample: {share:g}', in every set and pair."
     return Problem("over-budget", cause, cure)
+
+
+def worst_cost(endpoint: Endpoint, request: Request) -> float:
+    return endpoint.cost(_INPUT_MARGIN * request.input_tokens, request.max_tokens)
 
 
 class Budget:
@@ -47,7 +51,7 @@ class Budget:
 
     def hold(self, request: Request) -> float | None:
         """Reserve a request's cost. Give None if it must wait for a bill; raise if none is due."""
-        worst = self.endpoint.cost(_INPUT_MARGIN * request.input_tokens, request.max_tokens)
+        worst = worst_cost(self.endpoint, request)
         if not worst:
             return 0.0
         # Live, the first bill comes alone: it shows whether the server counts as we do.

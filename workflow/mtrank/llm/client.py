@@ -65,4 +65,9 @@ class ChatClient:
             return Failure(answer.status, inner, answer.headers)
         if is_completion(said):
             return dict(said)
+        match said:  # gateways report a failure behind them with the status 200
+            case {"error": {"code": int(status)} as inner} if status >= 400:
+                return Failure(status, inner, answer.headers)
+            case {"error": inner} if inner:
+                return Failure(500, inner, answer.headers)
         return Failure(None, "it is not a chat completion", may_be_billed=True)

@@ -64,7 +64,9 @@ class Endpoint:
             raise ValueError("'api_key_env' names a variable, such as MY_KEY. It is not the key.")
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError(f"Set both 'input_price' and 'output_price' for {self.model}.")
-        options = _typed(self.request_options or {})
+        options = self.request_options or {}
+        with suppress(ValueError):
+            options = json.loads(options) if isinstance(options, str) else options
         if not isinstance(options, dict) or any(
             k in _OWN_OPTIONS or (k.startswith("max_") and "tokens" in k) for k in options
         ):
@@ -158,14 +160,3 @@ class Translator(Endpoint):
     prompt: Path | None = None
 
     reply_tokens = 8192
-
-
-def _typed(value: object) -> object:
-    """Give numbers and booleans their types: settings are read as text."""
-    if isinstance(value, dict):
-        return {key: _typed(own) for key, own in value.items()}
-    if isinstance(value, list):
-        return list(map(_typed, value))
-    with suppress(ValueError, TypeError):
-        return json.loads(value)  # type: ignore[arg-type]
-    return value

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from mtrank.llm.budget import worst_cost
 from mtrank.llm.dialogue import Reply, Request, Work
 from mtrank.llm.replies import Archive, Replies
 from mtrank.model.work import UncachedWork
@@ -27,12 +28,13 @@ class Survey:
 
     work: UncachedWork = field(default=UncachedWork(0))
     open: list[int] = field(default_factory=list)
+    dialogues: int = 0
 
 
 def survey(archive: Archive, work: Work) -> Survey:
     endpoint, found = archive.endpoint, Survey()
     left, expected, real = _Tokens(), _Tokens(), _Tokens()
-    thoughts, steps, number = endpoint.thought_tokens, 0, 0
+    thoughts, steps, held = endpoint.thought_tokens, 0, 0.0
 
     def observe(request: Request, reply: Reply) -> None:
         # A repeat was not expected, so it raises the ratio. One that no longer is needed does not.
@@ -50,9 +52,10 @@ def survey(archive: Archive, work: Work) -> Survey:
             reply, before = None, left.calls
             while isinstance(request := replies.replay(dialogue, reply, observe), Request):
                 left.add(request.input_tokens, request.output_tokens(thoughts))
+                held = max(held, worst_cost(endpoint, request))
                 reply = Reply(request.typical_reply, "complete")
-            found.open += [number] * (left.calls > before)
-            steps, number = max(steps, left.calls - before), number + 1
+            found.open += [found.dialogues] * (left.calls > before)
+            found.dialogues, steps = found.dialogues + 1, max(steps, left.calls - before)
     if not left.calls:
         return found
     given, made, calls = (
@@ -67,7 +70,7 @@ def survey(archive: Archive, work: Work) -> Survey:
     )
     hours = steps * BATCH_WINDOW_HOURS if endpoint.batch else minutes / 60
     usd = endpoint.cost(given, made)
-    found.work = UncachedWork(len(found.open), round(calls), round(given + made), usd, hours)
+    found.work = UncachedWork(len(found.open), round(calls), round(given + made), usd, hours, held)
     return found
 
 

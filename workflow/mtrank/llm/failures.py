@@ -13,6 +13,10 @@ _NO_FUNDS = re.compile(
 _ABOUT_THE_TEXT = re.compile(
     r"content_filter|content_policy|invalid_prompt|context.(length|size|window)|too many tokens"
 )
+_ABOUT_SETTINGS = re.compile(
+    r"temperature|max_\w*tokens|reasoning_effort|model_not_found|un(supported|known).parameter"
+)
+_UNCLEAR = (400, 403, 413, 422, 498, 500)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,9 @@ class Failure:
     @property
     def may_be_about_the_text(self) -> bool:
         """Whether servers answer so both to one text and, when all is wrong, to any."""
-        return self.is_broken_off or self.status in (422, 498, 500)
+        said = str(self.body).lower()
+        is_general = _NO_FUNDS.search(said) or (self.status == 400 and _ABOUT_SETTINGS.search(said))
+        return self.is_broken_off or (self.status in _UNCLEAR and not is_general)
 
     @property
     def retry_after(self) -> float:

@@ -78,7 +78,7 @@ class LiveRun:
             while isinstance(request := replies.replay(dialogue, reply), Request):
                 key = replies.key(request)
                 async with self.asking.setdefault(key, asyncio.Lock()):
-                    if key not in replies.store and key not in replies.declined:
+                    if key not in replies.store and not replies.is_declined(request):
                         await self._ask(replies, key, request)
                     await self._sync(replies)
                 self.asking.pop(key, None)

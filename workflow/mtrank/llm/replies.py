@@ -30,8 +30,7 @@ class Archive:
 
     cache: Path
     endpoint: Endpoint
-    # Requests that the server turned down for their text. That costs nothing and may pass, so the
-    # next run asks again.
+    # Requests that the server turned down for their text. That may pass, so it is not stored.
     declined: set[str] = field(default_factory=set)
     # Those of them in which the fault may be the server's own, with that fault.
     suspects: dict[str, Failure] = field(default_factory=dict)
@@ -50,8 +49,11 @@ class Replies:
         if key in self.store:
             entry = self.store[key]
             if entry["max_tokens"] < request.max_tokens and _read(entry).status == "cut off":
-                return digest(key, request.max_tokens)
-            # Older caches hold such replies. They stand where a later attempt has made up for them.
+                longer = digest(key, request.max_tokens)
+                return (
+                    key if longer not in self.store and self._was_made_up_for(request) else longer
+                )
+            # Older caches hold such replies.
             if is_broken_off(entry["response"]) and not self._was_made_up_for(request):
                 return digest(key, "again", request.max_tokens)
         return key
@@ -62,16 +64,25 @@ class Replies:
         return request.keys[model]
 
     def _was_made_up_for(self, request: Request) -> bool:
+        """Tell whether a later attempt has a whole reply, so that this one need not be bought."""
         key = self._first_key(later := replace(request, attempt=request.attempt + 1, keys={}))
-        return key in self.store and (
-            not is_broken_off(self.store[key]["response"]) or self._was_made_up_for(later)
+        if key not in self.store:
+            return False
+        reason = _choice(self.store[key]["response"]).get("finish_reason")
+        return reason not in ("length", *_BROKEN_OFF) or self._was_made_up_for(later)
+
+    def is_declined(self, request: Request) -> bool:
+        """Tell whether the server has turned this text down in this run, at any attempt."""
+        earlier = (replace(request, attempt=at, keys={}) for at in range(request.attempt))
+        return bool(self.declined) and any(
+            self.key(own) in self.declined for own in (request, *earlier)
         )
 
     def find(self, request: Request) -> Reply | None:
         key = self.key(request)
         if key in self.store:
             return _read(self.store[key])
-        return Reply("", "refused") if key in self.declined else None
+        return Reply("", "refused") if self.is_declined(request) else None
 
     def record(self, key: str, response: dict[str, Any], max_tokens: int, usd: float) -> None:
         self.store.put(key, {"response": response, "max_tokens": max_tokens, "usd": usd})
@@ -107,7 +118,7 @@ class Bill(NamedTuple):
 
 def billed(endpoint: Endpoint, response: dict[str, Any], guess: tuple[int, int]) -> Bill:
     """Give tokens and dollars, by the server's count or, where it gives no sound one, by ours."""
-    given, made = _count(response, "prompt_tokens"), _count(response, "completion_tokens")
+    given, made = _tokens(response)
     given, made = (guess[0] if given is None else given), (guess[1] if made is None else made)
     cached = min(_count(response, "prompt_tokens_details", "cached_tokens") or 0, given)
     written = _count(response, "prompt_tokens_details", "cache_write_tokens") or 0
@@ -123,7 +134,17 @@ def is_completion(body: object) -> bool:
 
 def is_broken_off(response: dict[str, Any]) -> bool:
     """Tell a reply that the server gave up on, and that is worth asking for again."""
-    return (response.get("choices") or [{}])[0].get("finish_reason") in _BROKEN_OFF
+    return _choice(response).get("finish_reason") in _BROKEN_OFF
+
+
+def _choice(response: dict[str, Any]) -> dict[str, Any]:
+    return dict((response.get("choices") or [{}])[0])
+
+
+def _tokens(response: dict[str, Any]) -> tuple[int | None, int | None]:
+    """Give the tokens of input and output. A server that does not count writes zeros."""
+    given, made = (_count(response, f"{kind}_tokens") for kind in ("prompt", "completion"))
+    return (given, made) if given else (None, made or None)
 
 
 def _count(response: dict[str, Any], *keys: str) -> int | None:
@@ -134,7 +155,7 @@ def _count(response: dict[str, Any], *keys: str) -> int | None:
 
 
 def _read(entry: dict[str, Any]) -> Reply:
-    choice = (entry["response"].get("choices") or [{}])[0]
+    choice = _choice(entry["response"])
     message = choice.get("message") or {}
     text, reason = message.get("content"), choice.get("finish_reason")
     status: Literal["complete", "cut off", "refused"] = "complete"
@@ -144,6 +165,6 @@ def _read(entry: dict[str, Any]) -> Reply:
         reason in (*_NO_ANSWER, *_BROKEN_OFF) or message.get("refusal") or not isinstance(text, str)
     ):
         status = "refused"
-    given, made = (_count(entry["response"], f"{kind}_tokens") for kind in ("prompt", "completion"))
+    given, made = _tokens(entry["response"])
     tokens = None if given is None or made is None else (given, made)
     return Reply(text if isinstance(text, str) else "", status, entry["usd"], tokens)

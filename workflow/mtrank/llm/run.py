@@ -2,29 +2,21 @@
 
 import asyncio
 import random
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any, Protocol
 
 from mtrank.files.locks import locked
 from mtrank.llm.budget import Budget
-from mtrank.llm.dialogue import Dialogue, Reply, Request, Work
+from mtrank.llm.dialogue import Dialogue, Request, Work
 from mtrank.llm.estimates import survey
 from mtrank.llm.failures import InDoubtError
 from mtrank.llm.journal import Journal
-from mtrank.llm.replies import Archive, Replies, model_folder
+from mtrank.llm.probe import PROBE, probe
+from mtrank.llm.replies import Archive, model_folder
 from mtrank.model.work import Job, UncachedWork
 from mtrank.problems import MtrankError, Problem
-
-PROBE = 12  # dialogues
-_CURES = {
-    "cut off": "They were cut off: raise 'max_tokens', or lower 'reasoning_effort'.",
-    "refused": "The model refused them: choose another model, or another 'prompt'.",
-    "complete": "They lack the form that was asked for: choose a more capable model.",
-}
 
 
 class Task(Protocol):
@@ -39,18 +31,6 @@ class Task(Protocol):
 
     def too_dear(self, needed: UncachedWork, left_usd: float) -> Problem:
         """Report that the rest does not fit what is left of the budget."""
-
-
-@dataclass(frozen=True)
-class _Chosen:
-    work: Work
-    numbers: Collection[int]
-
-    def __iter__(self) -> Iterator[tuple[str, Iterable[Dialogue[Any]]]]:
-        counter = count()
-        for group, dialogues in self.work:
-            if own := [dialogue for dialogue in dialogues if next(counter) in self.numbers]:
-                yield group, own
 
 
 def fetch(archive: Archive, task: Task, job: Job) -> float:
@@ -78,9 +58,13 @@ def _fetch(archive: Archive, task: Task, job: Job) -> float:
         quiet = replace(job, advance=lambda _: None)
         if len(needed.open) > PROBE:
             job.note("probing")
-            probe = _Chosen(task, {*random.Random(0).sample(needed.open, PROBE)})
-            _run(archive, probe, task, quiet, budget)
-            _judge_probe(archive, probe, task.is_usable)
+            probe(
+                archive,
+                task,
+                needed,
+                lambda part: _run(archive, part, task, quiet, budget),
+                task.is_usable,
+            )
             left_usd = job.budget_usd - budget.spent
             if needed.work.usd and (rest := survey(archive, task).work).usd > left_usd:
                 found = task.too_dear(rest, left_usd)
@@ -105,11 +89,13 @@ def _run(archive: Archive, work: Work, task: Task, job: Job, budget: Budget) -> 
     archive.declined.difference_update(archive.suspects)
     archive.suspects.clear()
     # Its number is one that no cached request has.
-    test = replace(next(task.harmless()), attempt=random.randrange(1 << 30, 1 << 60))
+    test = replace(next(task.harmless()), attempt=-random.randrange(1 << 30, 1 << 60))
     asyncio.run(Runner(archive, quiet, budget, is_healthy=True).run(_Lone(test)))
     if archive.suspects:
         raise failure.explained(archive.endpoint)
     asyncio.run(Runner(archive, quiet, budget, is_healthy=True).run(work))
+    if any(fault.is_broken_off for fault in archive.suspects.values()):
+        job.ask_again()
     archive.suspects.clear()
 
 
@@ -122,20 +108,3 @@ class _Lone:
             yield self.request
 
         yield "health", [ask()]
-
-
-def _judge_probe(archive: Archive, probe: Work, is_usable: Callable[[Any], bool]) -> None:
-    """Stop if most of the dialogues that the model answered came to nothing."""
-    answered, wasted = 0, Counter[str]()
-    for group, dialogues in probe:
-        replies = Replies(archive, group)
-        for dialogue in dialogues:
-            heard: list[tuple[Request, Reply]] = []
-            end = replies.replay(dialogue, None, lambda *exchange: heard.append(exchange))  # noqa: B023
-            if not isinstance(end, Request) and replies.key(heard[-1][0]) not in archive.declined:
-                answered += 1
-                wasted[heard[-1][1].status] += not is_usable(end.outcome)
-    if 2 * wasted.total() > answered > 2:
-        cause = f"In a probe of {archive.endpoint.model}, {wasted.total()} of {answered} texts got"
-        cause += " no usable reply, so the others were not sent."
-        raise MtrankError(Problem("unusable-replies", cause, _CURES[wasted.most_common(1)[0][0]]))

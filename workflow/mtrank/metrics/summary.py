@@ -67,13 +67,15 @@ def fill_missing(metric: Metric, scores: Scores, rule: MissingScores) -> Scores:
     return replace(scores, by_system=by_system, by_segment=filled)
 
 
-def sharpen(scores: Scores, guides: Sequence[Floats]) -> Scores:
+def sharpen(metric: Metric, scores: Scores, guides: Sequence[Floats]) -> Scores:
     """Estimate from a sample with the help of other metrics' scores, in the same order."""
     if not scores.unsampled or scores.by_segment is None:
         return scores
     terms = extrapolate(scores.by_segment, guides, scores.left_out)
-    means = np.nanmean(terms, axis=1).tolist()
-    return replace(scores, by_system=dict(zip(scores.by_system, means, strict=True)), terms=terms)
+    means = np.nanmean(terms, axis=1)
+    possible = np.clip(means, *metric.bounds)
+    by_system = dict(zip(scores.by_system, possible.tolist(), strict=True))
+    return replace(scores, by_system=by_system, terms=terms + (possible - means)[:, None])
 
 
 def sample_mark(metric: Metric, scored: int, segments: int) -> str:

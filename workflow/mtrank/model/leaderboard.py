@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import astuple
 
-from mtrank.model.columns import ESTIMATED, HUMAN, LEADING, TEAMS, TRAILING
-from mtrank.model.human import HumanRanking
+from mtrank.model.columns import ESTIMATED, HUMAN, LEADING, OVERALL, TEAMS, TRAILING
+from mtrank.model.human import AUTORANK, HumanRanking
 from mtrank.model.ranking import BoardRanking, Ranking, Run, Standing
 
 _SUPPORT = {True: "yes", False: "no", None: "unknown"}
@@ -22,14 +22,22 @@ def rows(board: BoardRanking) -> list[dict[str, object]]:
     return ranked + [_run(board, run) for run in board.other_runs]
 
 
-def overall_rows(ranking: Ranking) -> list[list[object]]:
-    """Give the rows of overall.tsv."""
-    return [
-        [overall.test_set, row.system, place, row.score, low, high, len(row.runs)]
-        for overall in ranking.overall
-        for row in overall.rows
-        for place, low, high in [astuple(row.among_all) if row.among_all else [None] * 3]
-    ]
+def overall_table(ranking: Ranking) -> tuple[list[str], list[list[object]]]:
+    """Give the columns and the rows of overall.tsv."""
+    is_marked, table = any(board.samples for board in ranking.boards), []
+    for overall in ranking.overall:
+        estimated = dict.fromkeys(
+            name
+            for board in ranking.boards
+            if board.plan.board.id in overall.boards
+            for name in board.samples
+            if name in (board.plan.metrics.ranked if overall.by == AUTORANK else [overall.by])
+        )
+        for row in overall.rows:
+            place, low, high = astuple(row.among_all) if row.among_all else [None] * 3
+            cells = [overall.test_set, row.system, place, row.score, low, high, len(row.runs)]
+            table.append(cells + [" ".join(estimated)] * is_marked)
+    return [*OVERALL, *[ESTIMATED] * is_marked], table
 
 
 def _ranked(board: BoardRanking, standing: Standing) -> dict[str, object]:

@@ -19,6 +19,7 @@ class Job:
     recurs: bool = False  # the same texts will come again, so even cheap scores are worth keeping
     advance: Callable[[int], object] = _ignore  # takes the number of translations just scored
     note: Callable[[str], object] = _ignore  # takes a remark to show beside the progress
+    ask_again: Callable[[], object] = lambda: None  # says that the next run may fill a gap
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,4 @@ class UncachedWork:
     tokens: int = 0
     usd: float = 0.0
     hours: float = 0.0
+    held_usd: float = 0.0  # what the budget must have left for the dearest request

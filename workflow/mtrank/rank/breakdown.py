@@ -49,7 +49,10 @@ def scores_by_domain(
     names, domains, results = sorted(set(segments.domains)), np.array(segments.domains), {}
     for domain in filter(None, names if len(names) > 1 else []):
         columns = {
-            name: system_scores(ranker.metrics[name], values[:, domains == domain])
+            name: np.clip(
+                system_scores(ranker.metrics[name], values[:, domains == domain]),
+                *ranker.metrics[name].bounds,
+            )
             for name, values in terms.items()
             if not np.isnan(given[name][:, domains == domain]).all()  # no mere prediction
         }

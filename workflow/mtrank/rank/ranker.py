@@ -53,7 +53,9 @@ class AutoRanker:
             if own.unsampled:
                 rows = {n: filled[n].rows(list(own.by_system)) for n in whole}
                 filled[name] = sharpen(
-                    own, [segment_scores(self.metrics[n], rows[n]) for n in whole]
+                    self.metrics[name],
+                    own,
+                    [segment_scores(self.metrics[n], rows[n]) for n in whole],
                 )
         return filled
 

@@ -7,7 +7,6 @@ from mtrank.config.rank import RankSettings
 from mtrank.files import layout
 from mtrank.files.tsv import as_text, write_problems, write_table
 from mtrank.model import leaderboard, records
-from mtrank.model.columns import OVERALL
 from mtrank.model.judgments import Judgments
 from mtrank.model.plan import Plan
 from mtrank.model.ranking import BoardRanking, Ranking
@@ -52,7 +51,7 @@ def run(config: RankSettings) -> None:
     )
     records.save(ranking, layout.RANKING)
     write_problems(layout.PROBLEMS, problems)
-    write_table(layout.OVERALL, OVERALL, leaderboard.overall_rows(ranking))
+    write_table(layout.OVERALL, *leaderboard.overall_table(ranking))
     _write_leaderboard(ranking, leaderboard.columns(ranking, config.active_metrics()))
 
 

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 
 from mtrank.files.tsv import as_text, write_table
 from mtrank.model import leaderboard
-from mtrank.model.columns import OVERALL, TEAMS
+from mtrank.model.columns import TEAMS
 from mtrank.render import agreement, latex
 from mtrank.render.publish import write
 from mtrank.render.site import BoardView, Site
@@ -33,7 +33,7 @@ def write_downloads(site: Site, folder: Path) -> None:
     newer = site.columns.index(TEAMS[0])
     columns = [*site.columns[:newer], *_CERTAINTY_COLUMNS, *site.columns[newer:]]
     rows = {board.id: _cells(board, columns) for board in site.boards.values()}
-    overall = leaderboard.overall_rows(site.ranking)
+    overall_columns, overall = leaderboard.overall_table(site.ranking)
     tables = {board.id: latex.tables(site, board) for board in site.boards.values()}
     for board in site.boards:
         _write_tsv(folder / f"{board}.tsv", columns, rows[board])
@@ -42,8 +42,8 @@ def write_downloads(site: Site, folder: Path) -> None:
     _write_tsv(folder / "leaderboard.tsv", columns, every_row)
     sheets = {"Leaderboard": (columns, every_row)}
     if overall:
-        _write_tsv(folder / "overall.tsv", list(OVERALL), overall)
-        sheets["Overall"] = (list(OVERALL), overall)
+        _write_tsv(folder / "overall.tsv", overall_columns, overall)
+        sheets["Overall"] = (overall_columns, overall)
     _write_workbook(folder / "leaderboard.xlsx", sheets)
     write(folder / "leaderboard.json", to_json(_as_json(site)).decode() + "\n")
     if site.agreement:

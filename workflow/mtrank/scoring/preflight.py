@@ -33,7 +33,8 @@ def survey(
                 metric.check_access()
     if (usd := sum(estimate.usd for estimate in estimates.values())) > budget_usd:
         paid = {metric: work[metric] for metric, estimate in estimates.items() if estimate.usd}
-        share = fitting_share(paid, cache, usd, budget_usd)
+        held = sum(estimate.held_usd for estimate in estimates.values())
+        share = fitting_share(paid, cache, usd, budget_usd - held)
         problems.append(over_budget(usd, budget_usd, share, {metric.id for metric in paid}))
     return estimates
 

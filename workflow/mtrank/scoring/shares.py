@@ -18,8 +18,8 @@ _COMMON, _OF_DOCUMENT, _UNEXPLAINED = 0.4, 0.1, 0.75
 
 def work_at(share: float, work: Mapping[Metric, Iterable[Corpus]], cache: Path) -> UncachedWork:
     """Estimate the uncached work if each of these metrics scored this share."""
-    sampled = {replace(metric, sample=share): corpora for metric, corpora in work.items()}
-    found = [metric.estimate(Portions(metric, own), cache) for metric, own in sampled.items()]
+    sampled = [(replace(metric, sample=share), corpora) for metric, corpora in work.items()]
+    found = [metric.estimate(Portions(metric, own), cache) for metric, own in sampled]
     return UncachedWork(
         sum(own.segments for own in found),
         usd=sum(own.usd for own in found),
@@ -35,8 +35,10 @@ def fitting_share(
     for _ in range(4):
         share = math.floor(share * 0.9 * budget_usd / usd * 1000) / 1000
         share = math.floor(share * 100) / 100 if share > 0.05 else share
-        if not share or (usd := work_at(share, work, cache).usd) <= budget_usd:
-            return share or None
+        if share <= 0:
+            break
+        if (usd := work_at(share, work, cache).usd) <= budget_usd:
+            return share
     return None
 
 

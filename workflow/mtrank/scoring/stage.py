@@ -70,9 +70,10 @@ def run_preflight(config: PreflightSettings, uses_conda: bool) -> None:
 def run(config: ScoreSettings, name: str, threads: int, part: int = 0, parts: int = 1) -> None:
     """Score all boards with one metric. One of several parts only fills the cache."""
     problems, groups = [], variants(config, records.load(Plan, layout.PLAN), name)
+    (mark := layout.unsettled_mark(f"score/{name}")).unlink(missing_ok=True)
     for number, (metric, boards) in enumerate(groups.items()):
         usd = json.loads(layout.ALLOWANCES.read_text())[name][number] if metric.is_costly else 0.0
-        job = Job(threads, config.cache.expanduser(), usd, recurs=True)
+        job = Job(threads, config.cache.expanduser(), usd, recurs=True, ask_again=mark.touch)
         corpora = _StoredCorpora(boards, part, parts, metric if parts > 1 else None)
         total = sum(len(plan.systems) * len(corpora.positions(plan)) for plan in boards)
         runner = replace(metric, sample=1) if parts > 1 else metric

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -34,11 +35,16 @@ def score_corpora(
     config: Config | None = None,
     budget_usd: float | None = None,
     warn: Warn = print_report,
+    is_whole: bool = False,
 ) -> dict[Metric, list[Scores]]:
-    """Score the corpora. A config lends its metrics, cache and budget, inside its folder."""
+    """Score the corpora. A config lends its metrics, cache and budget, inside its folder.
+
+    With `is_whole`, a metric's `sample` does not apply.
+    """
     work: dict[Metric, list[Corpus]] = {}
     for name, corpus in product(dict.fromkeys(names), corpora):
         metric = config.at(corpus.board).metric(name) if config else find_metric(name)
+        metric = replace(metric, sample=1) if is_whole else metric
         work.setdefault(metric, []).append(corpus)
         parse_pair(corpus.pair)
         if obstacle := metric.obstacle_in(corpus):

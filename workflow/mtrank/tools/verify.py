@@ -33,7 +33,9 @@ def differences(
         cause = f"No pair has both translations and imported {name} scores by segment."
         cure = "Import WMT25 from a copy that has its test set."
         raise MtrankError(Problem("nothing-to-verify", cause, cure))
-    groups = score_corpora([name], [corpus for corpus, _ in samples], config).values()
+    groups = score_corpora(
+        [name], [corpus for corpus, _ in samples], config, is_whole=True
+    ).values()
     results = {scores.board: scores for group in groups for scores in group}
     return {
         corpus.board.id: np.abs(np.ravel(np.asarray(results[corpus.board].by_segment)) - expected)

@@ -25,6 +25,10 @@ def update_manifests(freshness: Freshness, is_dry_run: bool = False) -> dict[str
     scoring = [f"score/{name}" for name in freshness.metrics]
     jobs = ["collect", "preflight", *scoring, "rank", "render"]
     faults = {job: freshness.faults(job) for job in jobs}
+    for job in scoring:
+        if (mark := layout.unsettled_mark(job)).exists():
+            faults[job].append(mark)
+            faults["preflight"].append(mark)
     # An output that was altered, and not just deleted, is traced again from data/.
     faults["collect"] += [
         path

@@ -37,7 +37,9 @@ class Judging:
         return self.protocol.judge(("English", "German"), "Good morning.", "Guten Morgen.")
 
     def too_dear(self, needed: UncachedWork, left_usd: float) -> Problem:
-        share = math.floor(900 * self.metric.sample * left_usd / needed.usd) / 1000
+        share = (
+            math.floor(900 * self.metric.sample * (left_usd - needed.held_usd) / needed.usd) / 1000
+        )
         return over_budget(needed.usd, left_usd, share, [self.metric.id])
 
     def measure(self, archive: Archive, job: Job, signature: str) -> Iterator[Measurement]:

@@ -31,7 +31,7 @@ class History:
     ) -> "History":
         """A version is the snapshot that it equals, or else a hash of its public numbers."""
         rows = [[*row.values()] for board in public.boards for row in leaderboard.rows(board)]
-        rows += leaderboard.overall_rows(public)
+        rows += leaderboard.overall_table(public)[1]
         short = digest([[f"{c:.6g}" if isinstance(c, float) else c for c in r] for r in rows])[:8]
         if not snapshots:
             return cls(short, [])
