@@ -31,6 +31,7 @@ class HumanResult:
     hter: float | None
     interval: tuple[float, float] | None = None
     is_well_judged: bool = True  # on enough documents for a comparison to mean something
+    is_hardly_judged: bool = False  # so that it is placed after the others, whatever its score
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class HumanRanking:
     is_standardized: bool = False
     is_negated: bool = False  # people gave scores in which lower is better
     is_substantial: bool = True  # enough is judged for it to lead the pair's page
+    documents: int | None = None  # the judged ones; None where there are none, and segments count
+    is_linked: bool = True  # shared segments link all the systems, so that they have one order
 
 
 @dataclass(frozen=True)

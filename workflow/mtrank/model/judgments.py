@@ -1,7 +1,7 @@
 """What people found in one pair. No annotator's id is kept."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -34,6 +34,7 @@ class Judgments:
     # its annotator (-1 if unknown), and the score.
     ratings: StoredFloats | None = None
     is_negated: bool = False  # the task said that lower is better
+    documents: list[str] = field(default_factory=list)  # by segment, where only the judgments tell
 
     def without(self, unranked: Collection[str]) -> "Judgments":
         """Leave out the judgments of some systems."""

@@ -62,8 +62,9 @@ class HumanTable:
             domain: self._heat_in(domain)
             for domain in sorted({domain for result in results for domain in result.by_domain})
         }
-        self.best_system = next((row for row in self.rows if not row.info.is_reference), None)
-        modest = (row for row in self.rows if row.info.constrained)
+        comparable = self.rows if ranking.is_linked else []
+        self.best_system = next((row for row in comparable if not row.info.is_reference), None)
+        modest = (row for row in comparable if row.info.constrained)
         self.best_constrained = (
             next(modest, None) if any(r.info.constrained is False for r in self.rows) else None
         )

@@ -31,6 +31,7 @@ class Judgment:
     campaign: str = ""  # where each download holds the whole log so far
     spans: list[Span] = field(default_factory=list)
     counts_utf16: bool = False  # in its spans
+    is_flawless: bool = False  # an MQM rating that says so, with a row 'No-error'
     post_edit: str | None = None  # empty where the cell was left blank
     number: int | None = None  # in place of `segment`, where a tool has its own ways to count
     numbering: Numbering | None = None
@@ -43,6 +44,11 @@ class Judgment:
     @property
     def is_of_system(self) -> bool:
         return self.segment is None and self.number is None and self.source is None
+
+    @property
+    def whole_document(self) -> str:
+        """The document's name, less the range of segments that WMT22 adds to it."""
+        return re.sub(r"#[\d-]+$", "", self.document)
 
     def fault(self, code: str, cause: str, cure: str) -> MtrankError:
         return MtrankError(Problem(code, cause, cure, self.file, self.line, self.pair, self.system))

@@ -67,6 +67,10 @@ class Locator:
 
     def _numbering_of(self, judgments: list[Judgment]) -> Numbering:
         """Find the one way to count that fits all of a file's rows, or else the closest."""
+        if not any(self.index.segments.documents) and _counts_in_documents(judgments):
+            cause = "It counts segments within documents, and the test set has none."
+            cure = f"Add data/documents/{judgments[0].pair}.docs."
+            raise MtrankError(Problem("numbering", cause, cure, judgments[0].file))
         if stated := judgments[0].numbering or self.numbering:
             return stated
         samples = {(j.number, j.document): j for j in judgments}.values()
@@ -86,12 +90,7 @@ class Locator:
             return None
 
     def _numbered(self, judgment: Judgment, numbering: Numbering) -> list[int]:
-        number = judgment.number or 0
-        # WMT22 adds the range of segments that was shown.
-        document, is_ranged, extent = judgment.document.rpartition("#")
-        document = (
-            document if is_ranged and extent.replace("-", "").isdecimal() else judgment.document
-        )
+        number, document = judgment.number or 0, judgment.whole_document
         if numbering == "in-document":
             slots = self.index.document(judgment.domain, document)
             if slots is None or (slots and not 0 < number <= len(slots)):
@@ -150,3 +149,11 @@ class Locator:
             cause = f"{len(foreign)} of {len(quoting)} judgments quote a source that is not there."
             cure = "Use the test set that people saw."
             problems += foreign[0].fault("unknown-segment", cause, cure).problems
+
+
+def _counts_in_documents(judgments: list[Judgment]) -> bool:
+    """Tell whether most of a system's numbers occur in several documents."""
+    documents = defaultdict(set)
+    for judgment in judgments:
+        documents[judgment.system, judgment.number].add(judgment.whole_document)
+    return 2 * sum(len(own) > 1 for own in documents.values()) > len(documents)

@@ -43,6 +43,9 @@ class JudgmentMatcher:
         located = self.locator.locate(judgments, self.problems)
         located = slips.settle_blank_post_edits(located, self.texts, self.settings)
         slips.refuse_copies(located)
+        slips.refuse_errors_alone(located)
+        if self.settings.standardize:
+            slips.refuse_unnamed_annotators([j for j, at in located if at != WHOLE_SYSTEM])
         latest: dict[tuple[str, int, object, bool], Judgment] = {}
         for number, (judgment, position) in enumerate(sorted(located, key=lambda j: j[0].time)):
             who = judgment.annotator or number
@@ -95,7 +98,7 @@ class JudgmentMatcher:
     def summarize(self, cells: Cells) -> Judgments:
         everything = [judgment for judgments in cells.values() for judgment in judgments]
         protocol = _protocol(everything)
-        is_negated = self.settings.higher_is_better is False and protocol not in ("MQM", "HTER")
+        is_negated = self.settings.higher_is_better is False and protocol == "scores"
         sign = -1 if is_negated else 1
         scores = {
             key: sign * math.fsum(given) / len(given)
@@ -122,7 +125,14 @@ class JudgmentMatcher:
         return Judgments(
             *(protocol, systems, by_system, by_segment, self._post_edits(cells)),
             *(len(everything), len(people), np.array(ratings) if ratings else None, is_negated),
+            documents=self._documents(cells),
         )
+
+    def _documents(self, cells: Cells) -> list[str]:
+        """Give each segment the document that its judgments name, if the test set names none."""
+        known = self.locator.index.segments.documents
+        named = {at: j.whole_document for (_, at), own in cells.items() for j in own if j.document}
+        return [named.get(at, "") for at in range(len(known))] if named and not any(known) else []
 
     def _post_edits(self, cells: Cells) -> list[PostEdit]:
         edits = []

@@ -1,7 +1,7 @@
 """MQM ratings as the WMT metrics tasks publish them: a row for each error."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +28,8 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
         raise MtrankError(header.fault("no-header", "No column numbers the segments.", cure))
     ratings: dict[tuple[str, str, int, str, str, str], Judgment] = {}
     documents: dict[tuple[str, int], str] = {}
+    repeats: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    stretch, last = set[tuple[str, ...]](), None
     for row in (row for row in rows if row.is_in(pairs.test_set)):
         pair = pairs.find(row["pair"])
         with gather(problems):
@@ -52,24 +54,26 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                     translation=_MARK.sub("", row["target"]) or None,
                 )
             _add_error(ratings[key], row)
-    _require_error_free_rows(list(ratings.values()))
+            # Equal rows that follow each other may be equal errors.
+            stretch = stretch if key == last else set()
+            cells = tuple(row.cells.values())
+            repeats[row["system"]][cells] += cells not in stretch
+            stretch, last = stretch | {cells}, key
+    _refuse_doubled_rows(repeats, path)
     yield from ratings.values()
 
 
-def _require_error_free_rows(ratings: list[Judgment]) -> None:
-    """Refuse a list of errors alone, in which a flawless translation looks like an unrated one."""
-    rated = defaultdict(set)
-    for rating in ratings:
-        rated[rating.pair, rating.system].add((rating.segment, rating.document))
-    kinds = {(pair, frozenset(segments)) for (pair, _), segments in rated.items()}
-    if all(rating.score for rating in ratings) and len(kinds) > len({pair for pair, _ in kinds}):
-        cause = "It has no 'No-error' row, and the systems have rows for different segments."
-        cure = "Add a row with the severity No-error for each rated translation that has none."
-        raise MtrankError(Problem("no-flawless-rows", cause, cure, ratings[0].file))
+def _refuse_doubled_rows(repeats: dict[str, Counter[tuple[str, ...]]], path: Path) -> None:
+    """Refuse a system whose rows were pasted twice, which would double its penalties."""
+    for system, rows in repeats.items():
+        if sum(times > 1 for times in rows.values()) >= max(5, 0.8 * len(rows)):
+            cause = f"Nearly every row of '{system}' stands in it twice."
+            raise MtrankError(Problem("repeated-file", cause, "Keep one copy.", path))
 
 
 def _add_error(rating: Judgment, row: Row) -> None:
     severity, category = (re.sub("[ _]", "-", row[c].casefold()) for c in ("severity", "category"))
+    rating.is_flawless |= "no-error" in (severity, category)
     if severity in _NO_PENALTY or _NO_FAULT.match(category):
         return
     if category.startswith("non-translation"):

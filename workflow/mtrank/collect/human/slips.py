@@ -1,7 +1,7 @@
 """Catching the slips by which a table that people filled in would give a wrong order."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,10 @@ _ALIKE = 0.8  # the share of equal scores that two people do not reach
 
 def refuse_scores_off_scale(judgments: list[Judgment], scale: tuple[float, float] | None) -> None:
     """Hold the scores to the stated scale or, in a plain table, to the one that most are on."""
+    if not scale:
+        fixed = [j for j in judgments if j.protocol == "ESA" and not j.campaign]  # no own sliders
+        refuse_scores_off_scale(fixed, (0, 100))
+        _refuse_two_scales(judgments)
     protocols = ("scores", "ESA", "DA") if scale else ("scores",)
     scored = [j for j in judgments if j.score is not None and j.protocol in protocols]
     values = np.array([judgment.score for judgment in scored], float)
@@ -29,6 +33,19 @@ def refuse_scores_off_scale(judgments: list[Judgment], scale: tuple[float, float
         for at in np.flatnonzero((values < low) | (values > high))
     ]:
         raise MtrankError(*faults)
+
+
+def _refuse_two_scales(judgments: list[Judgment]) -> None:
+    by_file = defaultdict(list)
+    for judgment in judgments:
+        if judgment.score is not None and judgment.protocol != "MQM":
+            by_file[judgment.file].append(abs(judgment.score))
+    full = {file: scores for file, scores in by_file.items() if len(scores) >= _ENOUGH}
+    for (small, few), (large, many) in permutations(full.items(), 2):
+        if 0 < 5 * max(few) < np.median(many):
+            cause = f"Its scores reach {max(few):g}, and those of {large} {max(many):g}."
+            cure = "Put both on one scale or, if they are, state it: 'human: {scale: [LOW, HIGH]}'."
+            raise MtrankError(Problem("off-scale", cause, cure, small))
 
 
 def _likely_scale(values: Floats) -> tuple[float, float]:
@@ -48,24 +65,62 @@ def _likely_scale(values: Floats) -> tuple[float, float]:
 
 def refuse_copies(located: Located) -> None:
     """Refuse two files with the same work in them, where no time says which one counts."""
-    by_cell: dict[tuple[str, int, str], dict[Path, Judgment]] = defaultdict(dict)
+    by_cell: dict[tuple[str, int], dict[tuple[Path, str], Judgment]] = defaultdict(dict)
     for judgment, position in located:
         if not (judgment.time or judgment.campaign):
-            by_cell[judgment.system, position, judgment.annotator][judgment.file] = judgment
-    shared, alike, rivals = Counter[tuple[Path, Path]](), Counter[tuple[Path, Path]](), set()
+            by_cell[judgment.system, position][judgment.file, judgment.annotator] = judgment
+    twins: dict[tuple[Path, Path], list[tuple[Judgment, Judgment]]] = defaultdict(list)
     for by_file in by_cell.values():
         for one, other in combinations(by_file.values(), 2):
-            shared[files := (one.file, other.file)] += 1
-            alike[files] += (one.score, one.post_edit) == (other.score, other.post_edit)
-            if one.annotator and one.score != other.score and None not in (one.score, other.score):
-                rivals.add(files)
-    for files, number in shared.items():
-        if files in rivals or alike[files] >= max(3, _ALIKE * number):
-            cause = (
-                f"It repeats {number:,} judgments of {files[0]}, {alike[files]:,} of them exactly."
-            )
+            if one.file != other.file and len({one.annotator, other.annotator} - {""}) < 2:
+                twins[one.file, other.file].append((one, other))
+    for files, shared in twins.items():
+        alike = [one for one, other in shared if _work(one) == _work(other)]
+        is_revised = any(
+            one.annotator and other.annotator and one.score != other.score
+            for one, other in shared
+            if None not in (one.score, other.score)
+        )
+        if is_revised or len(alike) >= max(3, _ALIKE * len(shared)) or _copies_a_system(shared):
+            cause = f"It repeats {len(shared):,} judgments of {files[0]}, {len(alike):,} exactly."
             cure = "Keep one version. If two people made them, name each in a column 'annotator'."
             raise MtrankError(Problem("repeated-file", cause, cure, files[1]))
+
+
+def _work(judgment: Judgment) -> tuple[float | None, str | None]:
+    return judgment.score, judgment.post_edit
+
+
+def _copies_a_system(shared: list[tuple[Judgment, Judgment]]) -> bool:
+    """Tell whether all of one system's varied scores are equal, as in a corrected copy."""
+    sizes, differing = Counter(one.system for one, _ in shared), set()
+    values = defaultdict(set)
+    for one, other in shared:
+        values[one.system].add(_work(one))
+        differing |= {one.system} if _work(one) != _work(other) else set()
+    return any(sizes[s] >= 2 * _ENOUGH and len(values[s]) > 3 for s in sizes.keys() - differing)
+
+
+def refuse_errors_alone(located: Located) -> None:
+    """Refuse MQM's errors alone, among which a flawless translation looks like an unrated one."""
+    ratings = [(j, position) for j, position in located if j.protocol == "MQM"]
+    by_file = defaultdict(list)
+    for rating in ratings:
+        by_file[rating[0].file].append(rating)
+    for own in (ratings, *by_file.values()):
+        rated = defaultdict(set)
+        for judgment, position in own:
+            rated[judgment.system].add(position)
+        if len({*map(frozenset, rated.values())}) > 1 and not any(j.is_flawless for j, _ in own):
+            cause = "It has no 'No-error' row, and the systems have rows for different segments."
+            cure = "Add a row with the severity No-error for each rated translation that has none."
+            raise MtrankError(Problem("no-flawless-rows", cause, cure, own[0][0].file))
+
+
+def refuse_unnamed_annotators(judgments: list[Judgment]) -> None:
+    if unnamed := next((j for j in judgments if j.score is not None and not j.annotator), None):
+        cause = "'standardize' goes by annotator, and this judgment names none."
+        raise unnamed.fault("no-annotator", cause, "Add the column 'annotator'.")
 
 
 def settle_blank_post_edits(located: Located, texts: dict[str, list[str]], human: Human) -> Located:
@@ -76,12 +131,15 @@ def settle_blank_post_edits(located: Located, texts: dict[str, list[str]], human
             texts[judgment.system][position] if judgment.system in texts else judgment.translation
         )
 
-    edited = {(j.file, at) for j, at in located if j.post_edit}
-    # Whoever copies an unchanged translation leaves blank only what is not yet done.
-    copying = {j.file for j, at in located if j.post_edit and j.post_edit == translation(j, at)}
+    edited = {at for j, at in located if j.post_edit}
+    # Whoever copies an unchanged translation leaves blank only the few that are not yet done.
+    copies = Counter(
+        j.file for j, at in located if j.post_edit and j.post_edit == translation(j, at)
+    )
+    blanks = Counter(j.file for j, at in located if j.post_edit == "" and at in edited)
     for judgment, position in located:
         if judgment.post_edit == "":
-            is_unclear = (judgment.file, position) in edited and judgment.file not in copying
+            is_unclear = position in edited and blanks[judgment.file] > copies[judgment.file]
             if is_unclear and not human.blank_post_edits:
                 cause = "The post-edit is blank: did nothing need mending, or is it not yet done?"
                 cure = "Say which: 'human: {blank_post_edits: …}', with unchanged or skip."

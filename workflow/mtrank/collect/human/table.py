@@ -42,6 +42,7 @@ def read(path: Path, pairs: PairFinder, problems: list[Problem]) -> Iterator[Jud
                     segment=row.whole_number("segment") if by_segment else None,
                     annotator=row["annotator"],
                     post_edit=post_edit,
+                    document=row["document"] or row["doc"],
                     source=_text(row, "source") if by_segment else None,
                     translation=_text(row, "translation"),
                 )

@@ -50,7 +50,11 @@ def sample(
         # In the order of their scores, so that no draw depends on a name.
         judged = [at for at in np.argsort(observed).tolist() if not np.isnan(observed[at])]
         judged = [
-            at for at in judged if given.systems[at] in plan.systems and given.is_well_judged[at]
+            at
+            for at in judged
+            if given.systems[at] in plan.systems
+            and given.is_well_judged[at]
+            and not given.groups[at]
         ]
         if len(judged) < FEWEST_SYSTEMS:
             continue

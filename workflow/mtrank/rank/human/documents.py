@@ -29,10 +29,14 @@ class DocumentTest:
         """Test each gap between `scores`, in its own direction. NaN where no segment is shared.
 
         A gap is a sum over documents. If the systems are equal, each document's part could as well
-        have the other sign, which gives the gap's distribution.
+        have the other sign, which gives the gap's distribution. One that rests on third systems,
+        against what the shared segments show, is never significant.
         """
         coverage, doubt = self._coverage, self._leniency.doubt
-        levels, influence = self._fit(self._values - self._leniency.by_cell)
+        levels, influence = self._fit(fair := self._values - self._leniency.by_cell)
+        # By system and rival: its weighted sum over the segments that both were judged on.
+        sums = np.einsum("si,ti->st", np.nan_to_num(fair) * coverage.weights, coverage.judged)
+        is_opposed = (sums - sums.T) * np.sign(scores[:, None] - scores) < -_ROUNDING
         table = np.full((len(scores),) * 2, np.nan)
         for one in range(len(scores) - 1):
             rest = slice(one + 1, None)
@@ -52,7 +56,7 @@ class DocumentTest:
             table[one, rest] = table[rest, one] = np.where(
                 total, p.clip(least, 1).clip(max=1), np.nan
             )
-        return table.round(9)
+        return np.where(is_opposed, 1, table.round(9))
 
     def margins(self) -> Floats:
         """Give half the width of each score's 95% interval, or NaN if it has only one document."""

@@ -18,6 +18,7 @@ from mtrank.rank.human.scores import Edits, HumanScores
 
 SIGNIFICANCE = 0.05
 _REVERSED = -0.7  # Spearman's correlation with AutoRank
+_TELLING_SEGMENTS = 10  # of a system, to show which way the scores run
 _A_FIELD = 5  # systems, where none is selected and fewer than half are judged
 
 
@@ -29,7 +30,8 @@ def rank_by_people(
     settings: Human,
 ) -> HumanRanking:
     scores, hter = given.scores(), edits.rates() if edits else {}
-    places = significance.places(-scores.round(9)).tolist()
+    demoted = given.is_hardly_judged * (np.ptp(scores) + 1)
+    places = significance.places(demoted - scores.round(9)).tolist()
     by_domain = {domain: given.scores(domain).tolist() for domain in given.named_domains}
     judged, certainties = np.zeros((len(scores), 0), bool), None
     intervals: list[tuple[float, float] | None] = [None] * len(scores)
@@ -52,9 +54,11 @@ def rank_by_people(
             hter=hter.get(system),
             interval=intervals[at],
             is_well_judged=bool(given.is_well_judged[at]),
+            is_hardly_judged=bool(demoted[at]),
         )
         for at, system in enumerate(given.systems)
     }
+    is_linked = not given.groups[~given.is_hardly_judged].any()
     return HumanRanking(
         protocol=judgments.protocol,
         judgments=judgments.count,
@@ -66,7 +70,9 @@ def rank_by_people(
         test=given.test,
         is_standardized=bool(settings.standardize) and given.ratings is not None,
         is_negated=judgments.is_negated,
-        is_substantial=_is_substantial(results, standings),
+        is_substantial=is_linked and _is_substantial(results, standings),
+        documents=len(set(given.documents[judged.any(axis=0)])) if given.has_documents else None,
+        is_linked=is_linked,
     )
 
 
@@ -100,7 +106,8 @@ def human_problems(
     both = [
         (-row.autorank, result.score)
         for row in standings
-        if (result := human.results.get(row.system)) and result.is_well_judged
+        if (result := human.results.get(row.system))
+        if result.is_well_judged or result.segments >= _TELLING_SEGMENTS
     ]
     if human.protocol == "scores" and settings.higher_is_better is None and len(both) > 2:
         weights = np.ones((1, len(both)))

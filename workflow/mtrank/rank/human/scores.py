@@ -1,6 +1,6 @@
 """People's scores in one pair, as arrays that can be cut by domain and resampled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ from mtrank.rank.resample import Draws, sampling_units
 MEAN = Metric(id="mean", label="Mean")
 HTER = Ter(id="hter", label="HTER")
 _FEWEST_DOCUMENTS = 6  # with five, even a win in each has a p above 0.05
+_FEWEST_SEGMENTS = 30  # where there are no documents
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ class HumanScores:
         if settings.standardize and ratings is not None:
             ratings, values = _standardized(ratings, values.shape)
         labels, documents = np.array(plan.segments.domains), np.zeros(len(plan.segments), np.int64)
-        for number, positions in enumerate(sampling_units(plan.segments)):
+        segments = replace(plan.segments, documents=judgments.documents or plan.segments.documents)
+        for number, positions in enumerate(sampling_units(segments)):
             documents[positions] = number
         judged = sorted(set(labels[~np.isnan(values).all(axis=0)].tolist()))
         domains = {name: labels == name for name in judged}
@@ -109,7 +111,28 @@ class HumanScores:
             return np.ones(len(self.systems), bool)
         judged = self.coverage.judged
         counts = np.array([len(set(self.documents[own])) for own in judged])
-        return np.asarray(judged.all(axis=1) | (counts >= _FEWEST_DOCUMENTS))
+        enough = _FEWEST_DOCUMENTS if self.has_documents else _FEWEST_SEGMENTS
+        return np.asarray(judged.all(axis=1) | (counts >= enough))
+
+    @cached_property
+    def is_hardly_judged(self) -> Flags:
+        """Whether each system has so little, beside the others, that it must not lead them."""
+        if self.by_segment is None or self.test == "wmt24":
+            return np.zeros(len(self.systems), bool)
+        counts = self.coverage.judged.sum(axis=1)
+        return np.asarray(~self.is_well_judged & (5 * counts < counts.max()))
+
+    @property
+    def has_documents(self) -> bool:
+        return len(set(self.documents)) < len(self.documents)
+
+    @cached_property
+    def groups(self) -> Ints:
+        """Number the groups of systems that shared segments link, the largest as 0."""
+        if self.by_segment is None:
+            return np.zeros(len(self.systems), np.int64)
+        found = np.unique(self.coverage.covered, axis=0, return_inverse=True)[1].ravel()
+        return np.asarray(np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found])
 
     @cached_property
     def _comparable(self) -> Floats:
