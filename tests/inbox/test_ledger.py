@@ -100,8 +100,9 @@ def test_a_team_has_a_limit_on_runs_and_may_replace_them(task, inbox, add):
 
 
 KILL = """
-import os, pathlib, sys
+import os, pathlib, signal, sys
 from mtrank.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 signal, left, replace = int(sys.argv[1]), [int(sys.argv[2])], pathlib.Path.replace
 def fatal(self, target):
     left[0] -= 1

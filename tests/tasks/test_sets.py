@@ -168,3 +168,12 @@ def test_one_file_per_language_is_both_source_and_reference(tmp_path):
     assert [row["system"] for row in published["overall"][0]["rows"]] == ["Right", "Echo"]
     assert {cell.text for row in matrix for cell in row.select("td a")} == {"A"}
     assert task.page("index.html").select_one(".leaders li").text == "A Right, first in 20 pairs"
+    task.write("system-outputs/de-de/Echo.txt", SOURCES)
+    assert "de-de" in task.error().message
+
+
+def test_a_language_is_named_by_any_of_its_codes(task):
+    task.configure(languages={"deu": "Deutsch", "xx": "Nothing"})
+    task.run_stages()
+    assert "English → Deutsch" in task.text()
+    assert len(task.problems("unknown-language")) == 1

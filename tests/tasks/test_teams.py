@@ -90,3 +90,43 @@ def test_an_anonymous_run_does_not_name_its_public_team(task):
     task.run_stages()
     teams = {row["System"]: row["Team"] for row in task.table()}
     assert (teams["Fair"], teams["Anonymous 1"]) == ("Owls", "")
+
+
+def test_a_teams_former_name_stays_hidden(task, call):
+    task.add_pair("en-fr")
+    task.configure(runs="best", site={"anonymous": True})
+    task.write("systems.csv", ["system,team", "Fair,Shorebird", "Poor,Shorebird"])
+    task.run_stages()
+    assert call("snapshot", "v1", task.root)[0] == 0
+    task.write("systems.csv", ["system,team", "Fair,Lapwing", "Poor,Lapwing"])
+    task.run_stages()
+    assert "no longer ranked overall" in task.text("changes.html")
+    assert not any(b"Shorebird" in p.read_bytes() for p in task.root.glob("site/**/*.*"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [(["Fair,Good"], "also a system"), (["Fair,Uni", "Poor,uni"], "differ only in case")],
+)
+def test_a_team_that_could_be_mistaken_is_refused(task, rows, cause):
+    task.write("systems.csv", ["system,team", *rows])
+    assert cause in task.error().cause
+
+
+def test_one_ranked_run_gives_the_others_an_order_and_no_autorank(task):
+    task.configure(runs="best")
+    task.write("system-outputs/en-de/Awful.txt", ["x"] * 3)
+    task.write("systems.csv", ["system,team", *(f"{name},Owls" for name in [*OUTPUTS, "Awful"])])
+    rows = [(row["system"], row["autorank"]) for row in task.run_stages()]
+    assert rows == [("Good", "1.0"), ("Fair", ""), ("Poor", ""), ("Awful", "")]
+    assert "AutoRank is" not in task.text("systems/awful.html")
+
+
+def test_contrastive_runs_do_not_fill_each_others_gaps(task):
+    task.configure(metrics=["comet-22"], max_missing_share=0.5)
+    scores = {"Good": [0.9] * 3, "Fair": [0.7] * 3, "Poor": [0.5, 0.5, ""], "Junk": [0.1] * 3}
+    rows = [f"en-de,{s},{n},{x}" for s, own in scores.items() for n, x in enumerate(own, 1)]
+    task.write("scores/comet.csv", ["pair,system,segment,comet-22", *rows])
+    task.write("systems.csv", "system,primary\nJunk,no\nPoor,no\n")
+    assert float(column(task.run_stages(), "comet-22")["Poor"]) == pytest.approx(1.7 / 3)
+    assert "Poor" in task.page("method.html").select_one("table#missing").text

@@ -31,6 +31,15 @@ class Language:
     base: str  # one code for all spellings: "zh" for zh_CN, zho_Hans and cmn
 
     @property
+    def spellings(self) -> list[str]:
+        """Its code, that without script or region, and the same in two and in three letters."""
+        bare = self.code.partition("_")[0]
+        if not _split_code(bare)[0]:
+            return [self.code, bare]
+        same = langcodes.get(bare)
+        return [self.code, bare, str(same.language), same.to_alpha3()]
+
+    @property
     def name(self) -> str:
         tag, rest = _split_code(self.code)
         name = langcodes.get(tag).display_name() if tag else self.base

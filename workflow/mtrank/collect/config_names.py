@@ -8,6 +8,7 @@ from mtrank.collect.folder import Folder
 from mtrank.config.base import unknown_names
 from mtrank.config.collect import CollectSettings, Unscored
 from mtrank.files import layout
+from mtrank.languages import is_pair, parse_pair
 from mtrank.problems import Problem, suggest
 
 
@@ -31,6 +32,12 @@ class KnownNames:
         """Report each name that the task lacks: misspelt, a setting would have no effect."""
         pairs = self.names["pair", ""]
         problems = unknown_names("pairs", "pair", config.pairs, pairs)
+        codes = {
+            code for p in pairs if is_pair(p) for own in parse_pair(p) for code in own.spellings
+        }
+        problems += map(
+            Problem.as_warning, unknown_names("languages", "language", config.languages, codes)
+        )
         for scope in ("", *sorted(config.pairs.keys() & pairs)):
             settings, key = config.pairs.get(scope, config), scope and f"pairs.{scope}."
             systems, references = self.names["system", scope], self.names["reference", scope]

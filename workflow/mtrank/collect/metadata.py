@@ -82,6 +82,21 @@ class Metadata:
                 names.setdefault(system, []).append(row["display_name"])
         return names
 
+    def check_teams(self, systems: Collection[str]) -> list[Problem]:
+        """Refuse a team that could be taken for another one, or for a system outside it."""
+        rows = [row for (system, _), row in self.rows.items() if row["team"] and system in systems]
+        members, problems = {(row["system"], row["team"]) for row in rows}, []
+        spellings: dict[str, str] = {}
+        for team, row in {row["team"]: row for row in rows}.items():
+            if (other := spellings.setdefault(team.casefold(), team)) != team:
+                cause = f"The teams '{other}' and '{team}' differ only in case."
+                problems.append(row.fault("team-name", cause, "Spell one team in one way."))
+            if team in systems and (team, team) not in members:
+                cause = f"'{team}' is a team, and also a system that is not in it."
+                cure = "Put the system in that team, or rename one of the two."
+                problems.append(row.fault("team-name", cause, cure))
+        return problems
+
     def check_names(self, systems: Collection[str], pairs: Collection[str]) -> list[Problem]:
         problems = []
         for (system, _), row in self.rows.items():

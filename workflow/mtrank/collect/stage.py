@@ -73,6 +73,7 @@ def _collect_set(
         judged = read_judgments(folder.human_files, admission.systems, name, problems)
     sent = [submission for submission in admission.submissions if not submission.is_reference]
     problems += check_content(sent, folder.texts.testsets)
+    problems += folder.metadata.check_teams({s for own in admission.systems.values() for s in own})
     for pair, systems in admission.systems.items():
         if systems and not broken & {"", pair}:
             with gather(problems, pair):
@@ -87,5 +88,7 @@ def _collect_set(
     for system, names in folder.metadata.display_names().items():
         into.plan.display_names[system] = sorted({*into.plan.display_names.get(system, []), *names})
     rows = folder.metadata.rows.items()
-    into.plan.teams.update({system: row["team"] for (system, _), row in rows if row["team"]})
+    joined = [(system, row["team"]) for (system, _), row in rows if row["team"]]
+    into.plan.teams.update(joined)
+    into.plan.memberships.extend(joined)
     return folder

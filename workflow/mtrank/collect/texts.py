@@ -204,7 +204,7 @@ def _parallel_files(files: Files, pairs: list[str]) -> Files:
     found: Files = []
     for pair in sorted(set(map(find_pair, pairs))) if texts else []:
         source, target = (texts.get(pair_key(code)) for code in pair.partition("-")[::2])
-        if source and ("source", pair_key(pair)) not in taken:
+        if source and source != target and ("source", pair_key(pair)) not in taken:
             found += [(Role("source", pair), source)]
             found += [(Role("reference", pair, "text"), target)] if target else []
             if ("documents", pair_key(pair)) not in taken:

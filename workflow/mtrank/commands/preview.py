@@ -46,6 +46,8 @@ def _show(found: Preview) -> None:
     if own.certainty:
         summary += f" (rank range {own.certainty.rank_low}–{own.certainty.rank_high})"
     summary += ", in place of its earlier version." if found.replaces else "."
+    if found.has_teams:
+        summary += " It counts here as a primary run, beside any other of its team."
     print(printable(f"{found.ranking.plan.board.id}: {summary}"))
     labels = [m.label + " (est.)" * (m.id in found.ranking.samples) for m in found.metrics]
     rows = [["  System", "Rank", "AutoRank", *labels, "Gap"]]

@@ -109,8 +109,7 @@ class MetricSettings(MetricDefinitions):
 
     def name_of(self, language: Language) -> str:
         """Name a language in the task's own words, if it has any for it."""
-        bare = language.code.partition("_")[0]
-        return self.languages.get(language.code) or self.languages.get(bare) or language.name
+        return next(filter(None, map(self.languages.get, language.spellings)), "") or language.name
 
 
 class ScoreSettings(MetricDefinitions):

@@ -67,6 +67,8 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
     teams: dict[str, str] = field(default_factory=dict)  # likewise
+    # Each system and team that any row joins, in any set.
+    memberships: list[tuple[str, str]] = field(default_factory=list)
 
     def boards_to_compute(self, metric: str) -> list[BoardPlan]:
         return [b for b in self.boards if metric in b.metrics.shown and metric not in b.imported]

@@ -92,9 +92,12 @@ class Run:
 
     system: str
     info: SystemInfo
-    autorank: float
+    autorank: float | None  # None where the ranked ones are level, and so give no scale
     interval: tuple[float, float] | None
     scores: dict[str, float]
+    order: int = 0  # among such runs
+    missing: dict[str, int] = field(default_factory=dict)
+    cut: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,7 @@ class Ranking:
     display_names: dict[str, list[str]] = field(default_factory=dict)  # of the excluded, too
     overall: list[OverallRanking] = field(default_factory=list)  # for each set
     teams: dict[str, str] = field(default_factory=dict)  # by system, the excluded too
+    memberships: list[tuple[str, str]] = field(default_factory=list)  # as in Plan
 
     def typical_places(self) -> dict[str, float]:
         """Give each ranked system its mean place, as a share of each board's systems."""

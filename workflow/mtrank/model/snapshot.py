@@ -17,7 +17,7 @@ FORMAT = 1
 @dataclass(frozen=True)
 class RunRecord:
     place: int | None  # None for a run that is not ranked
-    autorank: float
+    autorank: float | None
     scores: dict[str, float]
     text: str  # a hash of its translations, or empty
     track: str

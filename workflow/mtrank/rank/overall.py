@@ -135,12 +135,11 @@ def _entrants(boards: list[BoardRanking], by_team: bool) -> list[OverallRow]:
             teams[row.info.team].append((board.plan.board.id, row.system))
     runs: dict[str, dict[str, str]] = defaultdict(dict)
     infos: dict[str, list[SystemInfo]] = defaultdict(list)
-    loners = {system for _, system in teams.get("", [])}
     for board in boards:
         for row in board.standings:
             own = teams[team := row.info.team]
             is_joined = len(dict(own)) == len(own) and (by_team or len({s for _, s in own}) > 1)
-            name = team if team and is_joined and team not in loners else row.system
+            name = team if team and is_joined else row.system
             runs[name][board.plan.board.id] = row.system
             infos[name].append(row.info)
     return [OverallRow(name, runs[name], _track(infos[name])) for name in sorted(runs)]

@@ -12,7 +12,7 @@ from mtrank.model.scores import Scores
 from mtrank.problems import MtrankError, Problem
 from mtrank.rank.ranker import AutoRanker, observed_columns
 from mtrank.rank.resample import Draws, resampled_columns
-from mtrank.rank.significance import intervals
+from mtrank.rank.significance import intervals, places
 
 
 def ranked_part(
@@ -46,21 +46,33 @@ def place_others(
         return []
     ranker = AutoRanker.of(config, plan)
     field = ranker.complete({name: own.of(ranked) for name, own in scores.items()})
-    groups = ((ranker.complete(scores), others), (field, ranked))
-    ours, theirs = (observed_columns(*group) for group in groups)
-    ranks, bounds = ranker.autorank(ours, field=theirs), [None] * len(others)
-    draws = Draws.of(plan.segments, config.bootstrap)
-    if draws and all(scores[name].by_segment is not None for name in ranker.ranked):
-        drawn = [resampled_columns(ranker, *group, draws) for group in groups]
-        bounds = intervals(ranks, ranker.autorank(drawn[0], field=drawn[1])).tolist()
-    runs = [
-        Run(
-            name,
-            plan.systems[name],
-            rank,
-            ends and tuple(ends),
-            {m: float(ours[m][at]) for m in ours},
+    theirs, draws = observed_columns(field, ranked), Draws.of(plan.segments, config.bootstrap)
+    if not all(scores[name].by_segment is not None for name in ranker.ranked):
+        draws = None
+    drawn = resampled_columns(ranker, field, ranked, draws) if draws else None
+    has_scale = bool(np.ptp(ranker.autorank(theirs)))
+
+    def place(system: str) -> Run:
+        # Beside the ranked runs alone, so that no other run fills its gaps.
+        own = ranker.complete({name: each.of([*ranked, system]) for name, each in scores.items()})
+        ours, rank, ends = observed_columns(own, [system]), None, None
+        if has_scale:
+            ranks = ranker.autorank(ours, field=theirs)
+            rank = float(ranks[0])
+            if draws:
+                again = ranker.autorank(
+                    resampled_columns(ranker, own, [system], draws), field=drawn
+                )
+                ends = tuple(intervals(ranks, again)[0].tolist())
+        return Run(
+            *(system, plan.systems[system], rank, ends, {n: float(x[0]) for n, x in ours.items()}),
+            missing={n: size for n in own if (size := own[n].missing.get(system))},
+            cut={n: size for n in own if (size := own[n].cut.get(system))},
         )
-        for at, (name, rank, ends) in enumerate(zip(others, ranks.tolist(), bounds, strict=True))
-    ]
-    return sorted(runs, key=lambda run: run.autorank)
+
+    runs = list(map(place, others))
+    columns = {name: np.array([run.scores[name] for run in runs]) for name in ranker.ranked}
+    order = places(ranker.autorank(columns, field=theirs if has_scale else None)).tolist()
+    return sorted(
+        (replace(r, order=at) for r, at in zip(runs, order, strict=True)), key=lambda r: r.order
+    )

@@ -48,6 +48,7 @@ def run(config: RankSettings) -> None:
         *(boards, plan.exclusions, problems, agreement.summarize(samples), plan.display_names),
         overall=[own.finish() for own in overall.values()],
         teams=plan.teams,
+        memberships=plan.memberships,
     )
     records.save(ranking, layout.RANKING)
     write_problems(layout.PROBLEMS, problems)
@@ -66,7 +67,19 @@ def _with_people(
     plan, settings = board.plan, config.human_of(board.plan.board.pair)
     if not (path := records.judgments_file(plan.board)).exists():
         return board
-    judgments = records.load(Judgments, path).without([run.system for run in board.other_runs])
+    judgments, unranked = records.load(Judgments, path), [run.system for run in board.other_runs]
+    problems += [
+        Problem(
+            "judged-unranked",
+            f"People judged '{system}', which has no place, so their scores for it are left out.",
+            system=system,
+            severity="warning",
+            **vars(plan.board),
+        )
+        for system in unranked
+        if system in judgments.systems
+    ]
+    judgments = judgments.without(unranked)
     if not (judgments.systems or judgments.post_edits):
         return board
     edits = Edits.measure(judgments, plan)

@@ -29,7 +29,8 @@ class Disguise:
             team: settings.alias_of(team) or f"Anonymous team {number}"
             for number, team in enumerate(secret, 1)
         }
-        hidden |= self.teams.keys()
+        known = {team for system, team in ranking.memberships if system not in self.aliases}
+        hidden |= self.teams.keys() | ({team for _, team in ranking.memberships} - known - {*teams})
         harmless = {*harmless, *self.teams.values(), *(teams.keys() - self.teams.keys())}
         ranked = {row.system for b in ranking.boards for row in b.runs}
         public = {name for system in ranked - self.aliases.keys() for name in names[system]}
@@ -66,7 +67,7 @@ class Disguise:
             replace(run, system=self.name(run.system), info=self._info(run.system, run.info))
             for run in board.other_runs
         ]
-        others.sort(key=lambda run: (run.autorank, run.system))
+        others.sort(key=lambda run: (run.order, run.system))
         human = board.human and self._human(board.human)
         return replace(board, plan=plan, standings=standings, human=human, other_runs=others)
 

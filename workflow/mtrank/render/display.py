@@ -10,8 +10,8 @@ from mtrank.model.ranking import Certainty, Place
 HEAT_STEPS = 5
 
 
-def fixed(value: float, decimals: int = 1) -> str:
-    return f"{value:z.{decimals}f}"
+def fixed(value: float | None, decimals: int = 1) -> str:
+    return "–" if value is None else f"{value:z.{decimals}f}"
 
 
 def interval(ends: Sequence[float], decimals: int = 1) -> str:

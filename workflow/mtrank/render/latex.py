@@ -152,7 +152,10 @@ def _row(board: BoardView, row: Standing) -> str:
 
 def _run(board: BoardView, run: Run) -> str:
     cells = ["", "", escape(run.info.params_b) or "?", *[""] * board.has_humeval]
-    cells += [f"$({fixed(run.autorank)})$", *[""] * board.has_intervals]
+    cells += [
+        "" if run.autorank is None else f"$({fixed(run.autorank)})$",
+        *[""] * board.has_intervals,
+    ]
     cells += [f"${fixed(run.scores[name], m.decimals)}$" for name, m in board.metrics.items()]
     name = rf"\quad\textit{{{escape(run.info.display_name)}}}"
     return f"{' & '.join([name, *cells])} \\\\"

@@ -334,11 +334,11 @@ class Site:
     def cost_usd(self, metric: str, boards: list[BoardView]) -> float:
         return sum(board.ranking.costs_usd.get(metric, 0.0) for board in boards)
 
-    def gaps(self, kind: str) -> list[tuple[BoardView, Standing, Metric, int]]:
+    def gaps(self, kind: str) -> list[tuple[BoardView, Standing | Run, Metric, int]]:
         """Give each count of segments that are 'missing' or 'cut'."""
         return [
             (board, row, self.metrics[metric], count)
             for board in self.boards.values()
-            for row in board.rows
+            for row in board.ranking.runs
             for metric, count in getattr(row, kind).items()
         ]

@@ -15,7 +15,7 @@ def summarize(site: Site) -> str:
     size = f"{systems} in {count(len(site.boards), 'ranking')}"
     lines = [f"{site.config.name}: {size}, version {site.history.version}."]
     for view in site.sets:
-        if view.overall and view.ranked:
+        if view.overall and view.ranked[bool(view.apart) :]:
             first = [row for row in view.ranked if row.among_all and row.among_all.place == 1]
             names, score = (
                 some([*map(site.overall_name, first)]),

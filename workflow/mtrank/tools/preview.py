@@ -42,6 +42,7 @@ class Preview:
     replaces: bool  # the pair already has a system of this name
     metrics: list[Metric]
     ranking: BoardRanking
+    has_teams: bool
 
 
 @dataclass(frozen=True)
@@ -167,4 +168,6 @@ def _rank(config: Config, entry: _Entry, new: dict[Metric, Scores]) -> Preview:
         )
     info = replace(plan.systems.get(system, SystemInfo(system)), team="", is_primary=True)
     joined = replace(plan, systems=plan.systems | {system: info})
-    return Preview(system, system in plan.systems, list(new), rank_board(config, joined, scores))
+    has_teams = any(own.team or not own.is_primary for own in plan.systems.values())
+    ranking = rank_board(config, joined, scores)
+    return Preview(system, system in plan.systems, list(new), ranking, has_teams)

@@ -48,9 +48,10 @@ def disguise_of(
 ) -> Disguise:
     """Disguise the ranking's systems and the snapshots'. One that has left stays as it last was."""
     present, names, gone = names_by_system(private), dict(private.display_names), dict[str, bool]()
-    teams = private.teams
+    teams, memberships = private.teams, list(private.memberships)
     for state in (snapshot.state for snapshot in snapshots):
         teams = state.teams | teams
+        memberships += state.teams.items()
         for system in sorted(state.systems, key=lambda system: state.aliases.get(system, "")):
             names[system] = [*names.get(system, []), *state.display_names.get(system, [])]
             if system not in present:
@@ -60,6 +61,10 @@ def disguise_of(
         settings = settings.model_copy(update={"anonymous": hidden | (settings.anonymous or {})})
     former = [Exclusion("~", system, "") for system in gone]  # so that they are numbered last
     whole = replace(
-        private, exclusions=[*private.exclusions, *former], display_names=names, teams=teams
+        private,
+        exclusions=[*private.exclusions, *former],
+        display_names=names,
+        teams=teams,
+        memberships=memberships,
     )
     return Disguise(settings, whole, harmless)
