@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
-def _ignore(_: object) -> None:
+def _ignore(*_: object) -> None:
     pass
 
 
@@ -19,7 +19,7 @@ class Job:
     recurs: bool = False  # the same texts will come again, so even cheap scores are worth keeping
     advance: Callable[[int], object] = _ignore  # takes the number of translations just scored
     note: Callable[[str], object] = _ignore  # takes a remark to show beside the progress
-    ask_again: Callable[[], object] = lambda: None  # says that the next run may fill a gap
+    ask_again: Callable[[], object] = _ignore  # says that the next run may fill a gap
 
 
 @dataclass(frozen=True)
