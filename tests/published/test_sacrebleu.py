@@ -39,9 +39,13 @@ def test_every_output_scores_as_in_sacrebleu(unpacked, pair):
         # sentence_score and corpus_score both start from these statistics; once is enough.
         statistics = plus._extract_corpus_statistics(output, None)
         by_segment = [plus._aggregate_and_compute([row]).score for row in statistics]
+        # chrF's statistics begin chrF++'s, unless each may choose another reference.
+        characters = [row[:18] for row in statistics]
+        if references[1:]:
+            characters = plain._extract_corpus_statistics(output, None)
         expected = [
             np.mean(by_segment),
-            plain.corpus_score(output, None).score,
+            plain._aggregate_and_compute(characters).score,
             plus._aggregate_and_compute(statistics).score,
             bleu.corpus_score(output, None).score,
         ]
