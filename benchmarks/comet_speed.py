@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from common import SCRATCH, timed, wmt24
+from common import SCRATCH, timed, wmt24_sample
 
 from mtrank.metrics.trained.comet import Comet
 from mtrank.metrics.trained.engine import Engine
@@ -74,11 +74,9 @@ parser.add_argument("--gpu", action="store_true")
 arguments = parser.parse_args()
 warnings.simplefilter("ignore")
 torch.set_num_threads(usable_cores())
-sources, references, outputs = wmt24(arguments.pair)
-corpus = Corpus.loose(arguments.pair, sources, {"A": references[0]}, outputs)
-corpus = corpus.select(range(0, corpus.segment_count, arguments.every))
+corpus = wmt24_sample(arguments.pair, arguments.every)
 
-print(f"{len(outputs)} systems, {corpus.segment_count} segments each")
+print(f"{len(corpus.translations)} systems, {corpus.segment_count} segments each")
 for name in arguments.models:
     size = BASE if not arguments.gpu else LARGE if name == "comet-22" else XL
     size = size | ({"num_hidden_layers": arguments.layers} if arguments.layers else {})

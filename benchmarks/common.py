@@ -14,6 +14,7 @@ import psutil
 
 from mtrank.files.archives import unpack
 from mtrank.files.textfiles import read_lines
+from mtrank.model.corpus import Corpus
 
 Result = TypeVar("Result")
 _SCRATCH = tempfile.TemporaryDirectory()
@@ -41,6 +42,13 @@ def wmt24(pair: str) -> tuple[list[str], list[list[str]], dict[str, list[str]]]:
         [read_lines(path)[1:] for path in sorted(texts.glob(f"references/{pair}.*"))],
         {path.stem: read_lines(path)[1:] for path in outputs},
     )
+
+
+def wmt24_sample(pair: str, every: int) -> Corpus:
+    """Every Nth segment of all systems, with one reference."""
+    sources, references, outputs = wmt24(pair)
+    corpus = Corpus.loose(pair, sources, {"A": references[0]}, outputs)
+    return corpus.select(range(0, corpus.segment_count, every))
 
 
 def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import SCRATCH, timed, wmt24
+from common import SCRATCH, timed, wmt24_sample
 
 from mtrank.metrics.catalog import find_metric
 from mtrank.metrics.trained.base import ModelSettings
@@ -95,13 +95,15 @@ parser.add_argument("--layers", type=int, default=4, help="MetricX's, where XL h
 arguments = parser.parse_args()
 warnings.simplefilter("ignore")
 torch.set_num_threads(usable_cores())
-sources, references, outputs = wmt24(arguments.pair)
-corpus = Corpus.loose(arguments.pair, sources, {"A": references[0]}, outputs)
-corpus = corpus.select(range(0, corpus.segment_count, arguments.every))
+corpus = wmt24_sample(arguments.pair, arguments.every)
 pooled = [text for texts in corpus.translations.values() for text in texts]
-columns = (corpus.sources * len(outputs), pooled, corpus.references["A"] * len(outputs))
+columns = (
+    corpus.sources * len(corpus.translations),
+    pooled,
+    corpus.references["A"] * len(corpus.translations),
+)
 
-print(f"{len(outputs)} systems, {corpus.segment_count} segments each")
+print(f"{len(corpus.translations)} systems, {corpus.segment_count} segments each")
 for name in arguments.metrics:
     metric, peers = BUILDERS[name]()
     with Engine(metric, Job(usable_cores(), SCRATCH / "cache")) as engine:

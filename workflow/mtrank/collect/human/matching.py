@@ -131,8 +131,10 @@ class JudgmentMatcher:
     def _documents(self, cells: Cells) -> list[str]:
         """Give each segment the document that its judgments name, if the test set names none."""
         known = self.locator.index.segments.documents
+        if any(known):
+            return []
         named = {at: j.whole_document for (_, at), own in cells.items() for j in own if j.document}
-        return [named.get(at, "") for at in range(len(known))] if named and not any(known) else []
+        return [named.get(at, "") for at in range(len(known))] if named else []
 
     def _post_edits(self, cells: Cells) -> list[PostEdit]:
         edits = []

@@ -40,10 +40,12 @@ def _refuse_two_scales(judgments: list[Judgment]) -> None:
     for judgment in judgments:
         if judgment.score is not None and judgment.protocol != "MQM":
             by_file[judgment.file].append(abs(judgment.score))
-    full = {file: scores for file, scores in by_file.items() if len(scores) >= _ENOUGH}
-    for (small, few), (large, many) in permutations(full.items(), 2):
-        if 0 < 5 * max(few) < np.median(many):
-            cause = f"Its scores reach {max(few):g}, and those of {large} {max(many):g}."
+    full = [
+        (file, max(own), np.median(own)) for file, own in by_file.items() if len(own) >= _ENOUGH
+    ]
+    for (small, top, _), (large, other_top, usual) in permutations(full, 2):
+        if 0 < 5 * top < usual:
+            cause = f"Its scores reach {top:g}, and those of {large} {other_top:g}."
             cure = "Put both on one scale or, if they are, state it: 'human: {scale: [LOW, HIGH]}'."
             raise MtrankError(Problem("off-scale", cause, cure, small))
 
